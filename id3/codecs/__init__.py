@@ -1,0 +1,1 @@
+"""Stored trees: JSON, pickles and nested dicts."""

@@ -1,0 +1,1 @@
+"""Trees as programs for other runtimes."""

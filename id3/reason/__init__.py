@@ -1,0 +1,1 @@
+"""Regions of rows, and the rules, explanations and proofs built on them."""

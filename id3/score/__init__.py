@@ -1,0 +1,1 @@
+"""Predicting and evaluating many rows at once."""

@@ -1,0 +1,1 @@
+"""Every kind of input, turned into one encoded table."""

@@ -1,0 +1,1 @@
+"""Trees as values, and what one row does in them. Nothing here imports NumPy."""

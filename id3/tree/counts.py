@@ -1,0 +1,59 @@
+"""The training weight of each label at a node."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from id3.errors import DataError, TreeError
+from id3.tree.frozen_map import FrozenMap
+from id3.tree.values import L, as_float, brief, label_order, odd_one, plain, plain_label, whole
+
+TIE = 1e-9  # gains this close tie, and so do weights this close relatively
+
+NO_COUNTS: FrozenMap[Any, float] = FrozenMap()
+
+
+def checked_counts(counts: Mapping[L, float]) -> FrozenMap[L, float]:
+    """Counts as nodes hold them: in label order, without zeros, and whole weights as ints."""
+    if not isinstance(counts, Mapping):
+        raise TreeError(f"counts must map each label to its weight, but got {brief(counts)}")
+    try:
+        pairs: list[tuple[Any, Any]] = [(plain_label(k), plain(v)) for k, v in counts.items()]
+    except DataError as error:
+        raise TreeError(f"in a node's counts, {error}") from None
+    check_labels(label for label, _ in pairs)
+    for label, weight in pairs:
+        if type(weight) not in (int, float) or not 0 <= as_float(weight) < math.inf:
+            raise TreeError(
+                f"the count of {brief(label)} must be a finite number, 0 or more, "
+                f"but is {brief(weight)}"
+            )
+    if sum(float(weight) for _, weight in pairs) == math.inf:
+        raise TreeError("a node's counts must have a finite total; scale them down")
+    pairs.sort(key=lambda pair: label_order(pair[0]))
+    return FrozenMap((label, whole(weight)) for label, weight in pairs if weight)
+
+
+def check_labels(labels: Iterable[object]) -> None:
+    """Refuse labels that cannot stand in one tree."""
+    if mix := odd_one(labels):
+        raise TreeError(
+            f"the labels of a tree must be of one type, but it has {brief(mix[0])} "
+            f"and {brief(mix[1])}"
+        )
+
+
+def summed(parts: Iterable[Mapping[L, float]]) -> FrozenMap[L, float]:
+    """The counts of several nodes together."""
+    weights: defaultdict[L, list[float]] = defaultdict(list)
+    for counts in parts:
+        for label, weight in counts.items():
+            weights[label].append(weight)
+    return checked_counts({label: sum(sorted(each)) for label, each in weights.items()})
+
+
+def majority(counts: Mapping[L, float]) -> L:
+    """The heaviest label of counts that are in label order; of tied ones, the lowest."""
+    enough = max(counts.values()) * (1 - TIE)
+    return next(label for label, weight in counts.items() if weight >= enough)

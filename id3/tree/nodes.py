@@ -1,0 +1,249 @@
+"""The two kinds of node, `Leaf` and `Split`.
+
+Methods that concern a whole tree are written elsewhere, without recursion, in modules that import
+this one; so they are imported where they are called.
+"""
+
+# mypy objects to the covariant parameter of `__attrs_init__`, which attrs adds and nobody calls.
+# mypy: disable-error-code="misc"
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Generic, Self, TypeAlias, TypeVar, final
+
+import attrs
+
+from id3.errors import DataError, TreeError
+from id3.tree.counts import NO_COUNTS, check_labels, checked_counts, majority, summed
+from id3.tree.routing import Test
+from id3.tree.schema import Schema, listed
+from id3.tree.values import L, brief, plain_label
+
+L_co = TypeVar("L_co", covariant=True)
+T = TypeVar("T")
+
+
+class _Node:
+    """What makes a tree a value, at any depth."""
+
+    __slots__ = ("_memo",)  # see `remembered`
+
+    def __eq__(self: Any, other: object) -> bool:
+        if not isinstance(other, Leaf | Split):
+            return NotImplemented
+        return self is other or (
+            self.schema == other.schema and all(map(tuple.__eq__, _facts(self), _facts(other)))
+        )
+
+    def __hash__(self: Any) -> int:
+        return remembered(self, _hash)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        from id3.tree.records import reduced
+
+        return reduced(self)
+
+    def __repr__(self: Any) -> str:
+        from id3.tree.text import source
+
+        return source(self)
+
+    def __str__(self: Any) -> str:
+        from id3.tree.text import overview
+
+        return overview(self)
+
+
+@final
+@attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False, weakref_slot=False)
+class Leaf(_Node, Generic[L_co]):
+    """A node that answers with `label`. `counts` holds the training weight of each label.
+
+    >>> Leaf("yes", counts={"yes": 3, "no": 1}).counts
+    {'no': 1, 'yes': 3}
+    """
+
+    label: L_co
+    counts: Mapping[L_co, float] = attrs.field(default=NO_COUNTS, kw_only=True)
+    schema: Schema | None = attrs.field(default=None, kw_only=True)
+
+    def __init__(
+        self, label: L_co, *, counts: Mapping[Any, float] = NO_COUNTS, schema: Schema | None = None
+    ) -> None:
+        label, counts = _checked_label(label), checked_counts(counts)
+        check_labels([label, *counts])
+        _fill_leaf(self, label, counts, schema)
+        _check_schema(self)
+
+
+@final
+@attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False, weakref_slot=False)
+class Split(_Node, Generic[L_co]):
+    """A node whose `test` of `feature` names one of its `children`.
+
+    Where the test names none, the split answers with its own `label` and `counts`. By default
+    the counts are the sum of the children's, if all have some. The label is then the heaviest,
+    and without counts the commonest among the children.
+    """
+
+    feature: str
+    test: Test
+    children: "tuple[Leaf[L_co] | Split[L_co], ...]"
+    label: L_co = attrs.field(kw_only=True)
+    counts: Mapping[L_co, float] = attrs.field(default=NO_COUNTS, kw_only=True)
+    schema: Schema | None = attrs.field(default=None, kw_only=True)
+
+    def __init__(
+        self,
+        feature: str,
+        test: Test,
+        children: "Iterable[Leaf[L_co] | Split[L_co]]",
+        *,
+        label: L_co | None = None,
+        counts: Mapping[Any, float] | None = None,
+        schema: Schema | None = None,
+    ) -> None:
+        children = listed(children, "a split's children")
+        _check_shape(feature, test, children)
+        labels = [child.label for child in children]
+        check_labels(labels)
+        if counts is None:
+            parts = [child.counts for child in children]
+            counts = summed(parts) if all(parts) else NO_COUNTS
+        counts = checked_counts(counts)
+        if label is None:
+            label = majority(counts or checked_counts(Counter(labels)))
+        label = _checked_label(label)
+        check_labels([labels[0], label, *counts])
+        _fill_split(self, str.__str__(feature), test, children, label, counts, schema)
+        _check_schema(self)
+
+
+Tree: TypeAlias = Leaf[L] | Split[L]
+
+
+def walk(tree: Tree[L]) -> Iterator[Tree[L]]:
+    """Every node, each before its children.
+
+    >>> [node.label for node in walk(Leaf("yes"))]
+    ['yes']
+    """
+    stack = [tree]
+    while stack:
+        node = stack.pop()
+        yield node
+        if isinstance(node, Split):
+            stack += node.children[::-1]
+        elif not isinstance(node, Leaf):
+            raise not_a_tree(node)
+
+
+def not_a_tree(given: object) -> TreeError:
+    """The error for something else in the place of a tree."""
+    return TreeError(f"expected a tree (a Leaf or a Split), but got {brief(given)}")
+
+
+def remembered(tree: Tree[L], derive: Callable[[Tree[L]], T]) -> T:
+    """`derive(tree)`, kept for as long as the tree lives. `derive` is a pure, top-level function.
+
+    Threads that race here compute equal results, and either one may be kept.
+    """
+    memo: dict[object, T] = getattr(tree, "_memo", {})
+    if derive not in memo:
+        memo = {**memo, derive: derive(tree)}
+        object.__setattr__(tree, "_memo", memo)
+    return memo[derive]
+
+
+def trusted_leaf(label: L, counts: Mapping[L, float], schema: Schema | None) -> Leaf[L]:
+    """A leaf from parts that are already in their stored form, built without checks."""
+    return _fill_leaf(_new(Leaf), label, counts, schema)
+
+
+def trusted_split(
+    feature: str,
+    test: Test,
+    children: tuple[Tree[L], ...],
+    label: L,
+    counts: Mapping[L, float],
+    schema: Schema | None,
+) -> Split[L]:
+    """A split from parts that are already in their stored form, built without checks."""
+    return _fill_split(_new(Split), feature, test, children, label, counts, schema)
+
+
+_new = object.__new__
+_set = object.__setattr__
+
+
+def _fill_leaf(leaf: T, label: object, counts: object, schema: object) -> T:
+    _set(leaf, "label", label)
+    _set(leaf, "counts", counts)
+    _set(leaf, "schema", schema)
+    return leaf
+
+
+def _fill_split(
+    split: T, feature: str, test: Test, children: object, label: object, counts: object, schema: Any
+) -> T:
+    _set(split, "feature", feature)
+    _set(split, "test", test)
+    _set(split, "children", children)
+    return _fill_leaf(split, label, counts, schema)
+
+
+def _facts(tree: Tree[L]) -> Iterator[tuple[object, ...]]:
+    """What equality sees of each node. A test fixes its number of children, and so the shape."""
+    for node in walk(tree):
+        if isinstance(node, Split):
+            yield node.label, node.counts, node.feature, node.test
+        else:
+            yield node.label, node.counts
+
+
+def _hash(tree: Tree[L]) -> int:
+    return hash((tree.schema, *map(hash, _facts(tree))))
+
+
+def _checked_label(label: object) -> Any:
+    try:
+        return plain_label(label)
+    except DataError as error:
+        raise TreeError(f"in a node, {error}") from None
+
+
+def _check_shape(feature: object, test: object, children: tuple[object, ...]) -> None:
+    if not isinstance(feature, str):
+        raise TreeError(f"a split's feature must be a column's name, but got {brief(feature)}")
+    if not isinstance(test, Test):
+        raise TreeError(f"a test is a Categories, Threshold or IsMissing, but got {brief(test)}")
+    if len(children) != test.arity:
+        raise TreeError(
+            f"the test of {brief(feature)} needs {test.arity} children, but got {len(children)}"
+        )
+    for child in children:
+        if not isinstance(child, Leaf | Split):
+            raise not_a_tree(child)
+
+
+def _check_schema(tree: Tree[L]) -> None:
+    """A schema names every feature below it. Subtrees with that schema are checked already."""
+    schema = tree.schema
+    if schema is None:
+        return
+    if not isinstance(schema, Schema):
+        raise TreeError(f"`schema` must be a Schema or None, but got {brief(schema)}")
+    stack, seen = [tree], set()
+    while stack:
+        node = stack.pop()
+        if isinstance(node, Split) and id(node) not in seen:
+            seen.add(id(node))
+            if node.feature not in schema._positions:
+                raise TreeError(f"a split tests {brief(node.feature)}, which the schema lacks")
+            stack += [child for child in node.children if child.schema is not schema]

@@ -1,0 +1,105 @@
+"""One row's way through a tree."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from id3.errors import ColumnError, DataError, DataTypeError, OptionError, UnknownValueError
+from id3.tree.frozen_map import FrozenMap
+from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
+from id3.tree.rows import by_name
+from id3.tree.schema import Schema
+from id3.tree.values import L, brief, label_order, plain
+
+
+def predict(tree: Tree[L], row: object, *, strict: bool = False) -> L:
+    """The label for one row: its features in order, or a mapping or record by name.
+
+    With `strict`, a value that a split does not know is an error.
+
+    >>> predict(Leaf("yes"), {"outlook": "sunny"})
+    'yes'
+    """
+    return follow(tree, row, strict)[-1].label
+
+
+def probabilities(
+    tree: Tree[L], row: object, *, smoothing: float = 0, strict: bool = False
+) -> Mapping[L, float]:
+    """The share of each training label at the node that answers `row`, in label order.
+
+    `smoothing` is first added to the weight of every label; 1 is Laplace's rule.
+
+    >>> probabilities(Leaf("yes", counts={"yes": 3, "no": 1}), {})
+    {'no': 0.25, 'yes': 0.75}
+    """
+    if not (isinstance(smoothing, int | float) and 0 <= smoothing < math.inf):
+        raise OptionError(f"smoothing must be a finite number, 0 or more, but is {smoothing!r}")
+    node = follow(tree, row, strict)[-1]
+    labels = sorted({*tree.counts, *node.counts, node.label}, key=label_order)
+    if node.counts and smoothing:
+        found = _normalised({label: node.counts.get(label, 0) + smoothing for label in labels})
+    else:
+        found = shares(node)
+    return FrozenMap((label, found.get(label, 0.0)) for label in labels)
+
+
+def shares(node: Tree[L]) -> Mapping[L, float]:
+    """The probabilities that a node answers with, leaving out those that are 0."""
+    return _normalised(node.counts or {node.label: 1})
+
+
+def _normalised(weights: Mapping[L, float]) -> Mapping[L, float]:
+    total = math.fsum(weights.values())
+    return {label: weight / total for label, weight in weights.items()}
+
+
+def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
+    """The nodes that a row passes, from the root to the one that answers."""
+    if type(tree) is not Split and type(tree) is not Leaf:
+        raise not_a_tree(tree)
+    named = None if type(row) is tuple else by_name(row)
+    positions = _positions(tree.schema, row) if named is None else {}
+    node = tree
+    path = [node]
+    while type(node) is Split:
+        if named is None:
+            cell = row[positions[node.feature]]
+        elif node.feature in named:
+            cell = named[node.feature]
+        else:
+            raise ColumnError(
+                f"the row has no {brief(node.feature)}; give it a value, or None for missing"
+            )
+        try:
+            if type(cell) is not str and (type(cell) is not float or cell != cell):
+                cell = plain(cell)
+            child = node.test.route(cell)
+        except DataTypeError as error:
+            raise DataTypeError(f"column {brief(node.feature)}: {error}") from None
+        if strict and not node.test.knows(cell):
+            raise UnknownValueError(
+                f"column {brief(node.feature)}: the split that this row reaches does not know "
+                f"{'missing values' if cell is None else brief(cell)}; "
+                "leave out strict=True to get its best answer"
+            )
+        if child is None:
+            break
+        node = node.children[child]
+        path.append(node)
+    return path
+
+
+def _positions(schema: Schema | None, row: Any) -> Mapping[str, int]:
+    """Where each feature stands in a positional row."""
+    if schema is None:
+        raise DataTypeError(
+            "this tree has no schema, so it reads rows by name only; pass a mapping or a record"
+        )
+    if len(row) != len(schema.names):
+        hint = "; leave the label out" if len(row) == len(schema.names) + 1 else ""
+        raise DataError(
+            f"the row has {len(row)} values, but the tree has {len(schema.names)} features, "
+            f"{brief(schema.names)}{hint}"
+        )
+    return schema._positions

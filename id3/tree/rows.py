@@ -1,0 +1,36 @@
+"""The forms that one row may take."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from id3.errors import DataTypeError
+from id3.tree.values import brief
+
+
+def by_name(row: Any) -> Mapping[Any, Any] | None:
+    """The cells of a mapping or a record, by name; None for a row that has only positions.
+
+    A record is a NamedTuple, a dataclass, an attrs instance, or anything else with `keys()`.
+    """
+    kind = type(row)
+    if kind is tuple or kind is list:
+        return None
+    if kind is dict or isinstance(row, Mapping):
+        return row  # type: ignore[no-any-return]
+    if isinstance(row, tuple) and hasattr(row, "_fields"):
+        return dict(zip(row._fields, row, strict=True))
+    if hasattr(kind, "__dataclass_fields__"):
+        import dataclasses  # loaded already, by whoever made this row
+
+        return {field.name: getattr(row, field.name) for field in dataclasses.fields(row)}
+    if hasattr(kind, "__attrs_attrs__"):
+        return {field.name: getattr(row, field.name) for field in kind.__attrs_attrs__}
+    if hasattr(kind, "keys"):
+        keys = list(row.keys())
+        return {key: row[key] for key in keys} if all(isinstance(k, str) for k in keys) else None
+    indexed = hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
+    if indexed and not isinstance(row, str | bytes):
+        return None
+    raise DataTypeError(
+        f"a row must be a tuple, a list, a mapping or a record, but got {brief(row)}"
+    )

@@ -1,0 +1,112 @@
+"""Whole-tree computations that work at any depth."""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import Any, TypeAlias, TypeVar
+
+import attrs
+
+from id3.tree.nodes import Leaf, Split, Tree, not_a_tree, remembered, walk
+from id3.tree.routing import Test
+from id3.tree.values import L, label_order
+
+R = TypeVar("R")
+
+Recursion: TypeAlias = Generator[Any, Any, R]
+"""A recursive call that makes its own calls as `result = yield call`. See `run`."""
+
+
+def run(call: Recursion[R]) -> R:
+    """The result of a recursion, however deep: its frames wait on a list, not on Python's stack."""
+    stack: list[Recursion[Any]] = [call]
+    result: Any = None
+    while stack:
+        try:
+            stack.append(stack[-1].send(result))
+            result = None
+        except StopIteration as returned:
+            stack.pop()
+            result = returned.value
+    return result  # type: ignore[no-any-return]
+
+
+def fold(
+    tree: Tree[L],
+    on_leaf: Callable[[Leaf[L]], R],
+    on_split: Callable[[Split[L], tuple[R, ...]], R],
+) -> R:
+    """Reduce a tree from the leaves up, left to right. `on_split` gets its children's results.
+
+    >>> fold(Leaf("yes"), lambda leaf: 1, lambda split, results: sum(results))
+    1
+    """
+    mirrored, stack = [], [tree]
+    while stack:
+        mirrored.append(node := stack.pop())
+        if isinstance(node, Split):
+            stack += node.children
+        elif not isinstance(node, Leaf):
+            raise not_a_tree(node)
+    results: list[R] = []
+    for node in reversed(mirrored):
+        if isinstance(node, Split):
+            first = -len(node.children)
+            results[first:] = [on_split(node, tuple(results[first:]))]
+        else:
+            results.append(on_leaf(node))
+    return results[0]
+
+
+def levels(tree: Tree[L]) -> Iterator[list[Tree[L]]]:
+    """The nodes of each depth, left to right, from the root down."""
+    if not isinstance(tree, Leaf | Split):
+        raise not_a_tree(tree)
+    level = [tree]
+    while level:
+        yield level
+        level = [child for node in level if isinstance(node, Split) for child in node.children]
+
+
+@attrs.frozen
+class Size:
+    """How large a tree is. A lone leaf has depth 0."""
+
+    nodes: int
+    leaves: int
+    depth: int
+
+
+def size(tree: Tree[L]) -> Size:
+    """Count a tree's nodes and leaves, and measure its depth.
+
+    >>> size(Leaf("yes"))
+    Size(nodes=1, leaves=1, depth=0)
+    """
+    nodes = leaves = rows = 0
+    for level in levels(tree):
+        nodes += len(level)
+        leaves += sum(isinstance(node, Leaf) for node in level)
+        rows += 1
+    return Size(nodes, leaves, rows - 1)
+
+
+def labels_of(tree: Tree[L]) -> tuple[L, ...]:
+    """Every label that a tree gives or counts, in label order. Ints among floats are floats."""
+    return remembered(tree, _labels)
+
+
+def _labels(tree: Tree[L]) -> tuple[L, ...]:
+    found: set[tuple[type, Any]] = set()
+    for node in {id(node): node for node in walk(tree)}.values():
+        found.update((type(label), label) for label in (node.label, *node.counts))
+    floats = any(kind is float for kind, _ in found)
+    return tuple(sorted({label + 0.0 if floats else label for _, label in found}, key=label_order))
+
+
+def tests_of(tree: Tree[L]) -> dict[str, list[Test]]:
+    """The distinct tests of each feature that a tree uses: in the schema's order, else by name."""
+    found: dict[str, dict[int, Test]] = {}
+    for node in walk(tree):
+        if isinstance(node, Split):
+            found.setdefault(node.feature, {})[id(node.test)] = node.test
+    names = sorted(found) if tree.schema is None else tree.schema.names
+    return {name: list(dict.fromkeys(found[name].values())) for name in names if name in found}

@@ -1,0 +1,116 @@
+"""What a cell and a label may be, and how each is ordered."""
+
+import math
+from collections.abc import Iterable
+from enum import Enum
+from functools import lru_cache
+from numbers import Complex, Number, Real
+from typing import Any, TypeAlias, TypeVar
+
+from id3.errors import DataError, DataTypeError
+
+Value: TypeAlias = str | int | float | bool
+Cell: TypeAlias = Value | None  # None is "missing"
+
+L = TypeVar("L")  # the type of a tree's labels
+
+
+def plain(cell: Any) -> Cell:
+    """The built-in value of a cell: None for NaN and `pd.NA`, an Enum's value, and so on."""
+    kind = type(cell)
+    if kind is float:
+        return None if cell != cell else cell
+    if kind is str or kind is int or kind is bool or cell is None:
+        return cell  # type: ignore[no-any-return]
+    if isinstance(cell, Enum):
+        return plain(cell.value)
+    if isinstance(cell, str):
+        return str.__str__(cell)
+    if kind.__name__ in ("NAType", "NaTType"):
+        return None
+    if kind.__module__ == "numpy":
+        if getattr(cell, "shape", None) == () and cell.dtype.kind in "biuf":
+            return plain(float(cell) if cell.dtype.kind == "f" else cell.item())
+    elif isinstance(cell, float):
+        return plain(float(cell))
+    elif isinstance(cell, Real) or (isinstance(cell, Number) and not isinstance(cell, Complex)):
+        return _plain_number(cell)
+    raise DataTypeError(
+        f"{brief(cell)} is a {kind.__name__}, but a value must be text, a number, a bool or "
+        "missing; convert it to one of those"
+    )
+
+
+def _plain_number(number: Any) -> int | float | None:
+    """A Decimal, Fraction or int subclass as an int where it is whole, else as a float."""
+    near = as_float(number)
+    if math.isfinite(near) and number == int(number):
+        return int(number)
+    return None if math.isnan(near) else near
+
+
+def as_float(number: float) -> float:
+    """The nearest float64, which for a vast integer is infinite."""
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+def whole(value: L) -> L | int:
+    """A whole float as an int, so that `1.0` and `1` are stored alike; anything else as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def plain_label(label: Any) -> Any:
+    """A label as it is stored: a built-in value, or an Enum member."""
+    if isinstance(label, Enum):
+        if label not in _ranks(type(label)):
+            raise DataTypeError(f"the label {label!r} is not a named member of its Enum")
+        return label
+    value = plain(label)
+    if value is None:
+        raise DataError("a label is missing; give it a value, or leave its row out")
+    return value + 0.0 if type(value) is float else value  # -0.0 and 0.0 are one label
+
+
+def family(value: object) -> str | type:
+    """What a stored value may be mixed with: "text", "numbers", "bools", or its own Enum."""
+    return _FAMILIES.get(type(value)) or type(value)
+
+
+_FAMILIES: dict[type, str] = {str: "text", int: "numbers", float: "numbers", bool: "bools"}
+
+
+def odd_one(values: Iterable[L]) -> tuple[L, L] | None:
+    """The first value and the first of another family, or None where all are of one family."""
+    firsts: dict[str | type, L] = {}
+    for value in values:
+        firsts.setdefault(family(value), value)
+        if len(firsts) > 1:
+            first, odd = firsts.values()
+            return first, odd
+    return None
+
+
+def label_order(label: Any) -> Any:
+    """The sort key of labels: Enum members as they were defined, others by value."""
+    return _ranks(type(label))[label] if isinstance(label, Enum) else label
+
+
+@lru_cache(maxsize=64)
+def _ranks(enum: type[Enum]) -> dict[Enum, int]:
+    return {member: rank for rank, member in enumerate(dict.fromkeys(enum.__members__.values()))}
+
+
+def cell_order(cell: Cell) -> tuple[bool, Any]:
+    """The sort key of one column's cells: by value, text by code point, missing last."""
+    return cell is None, cell
+
+
+def brief(value: object) -> str:
+    """A value's repr, short enough for a message."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return f"an integer of {value.bit_length()} bits"
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
