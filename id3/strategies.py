@@ -1,0 +1,238 @@
+"""Hypothesis strategies for tables, trees and rows. Needs the "hypothesis" extra."""
+
+import math
+import sys
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Any, Generic, NamedTuple, TypeAlias
+
+import attrs
+
+from id3.errors import OptionError, missing_extra
+from id3.tree.frozen_map import FrozenMap
+from id3.tree.nodes import Leaf, Split, Tree
+from id3.tree.routing import Categories, IsMissing, Test, Threshold
+from id3.tree.schema import Kind, Schema
+from id3.tree.traverse import Recursion, run, tests_of
+from id3.tree.values import Cell, L, Value, as_float, brief, family, odd_one
+
+try:
+    from hypothesis import strategies as st
+except ImportError as error:
+    raise missing_extra("id3.strategies", "hypothesis") from error
+
+__all__ = ["Answer", "Table", "consistent_tables", "features", "rows", "tables", "trees"]
+
+Features: TypeAlias = Mapping[str, Sequence[Value]]
+
+
+class Answer(Enum):
+    """The Enum labels that are drawn by default. Definition, name and value order all differ."""
+
+    YES = 2
+    NO = 3
+    MAYBE = 1
+
+
+class Table(NamedTuple, Generic[L]):
+    """Rows with the label last, and the name of every column: `id3.fit(*table)` learns it."""
+
+    rows: tuple[tuple[*tuple[Cell, ...], L], ...]
+    names: tuple[str, ...]
+
+
+_WORDS = st.sampled_from("abcdefgh")
+_EDGES = (0.1, 0.2, 1e-9, 3e-9, 1.0, 1 + 2**-52, -0.0, 5e-324, sys.float_info.max)
+_NUMBERS: tuple[st.SearchStrategy[Value], ...] = (
+    st.integers(0, 5),
+    st.integers(-40, 40).map(lambda quarters: quarters / 4),
+    st.one_of(
+        st.sampled_from((*_EDGES, math.inf, -math.inf)),
+        st.floats(min_value=-1e308),  # no threshold lies between -inf and the lowest float
+        st.integers(-(2**53), 2**53),
+    ),
+)
+_LABELS = (("no", "yes", "maybe", "1"), (False, True), (0, 1, 2, -1), (0.5, 1.0, -2.0), (*Answer,))
+
+
+@st.composite
+def features(
+    draw: st.DrawFn, *, text: st.SearchStrategy[str] = _WORDS, max_features: int = 4
+) -> Mapping[str, tuple[Value, ...]]:
+    """Feature names, each with a few values: all text, all bools or all numbers.
+
+    `text` supplies the names and the text values. Shrinks to few features of few text values.
+    """
+    _check_sizes(max_features=(max_features, 1))
+    names = draw(st.lists(text, min_size=1, max_size=max_features, unique=True))
+    kinds = st.sampled_from((text, st.booleans(), *_NUMBERS))
+    return FrozenMap(
+        (name, tuple(draw(st.lists(draw(kinds), min_size=2, max_size=6).map(dict.fromkeys))))
+        for name in names
+    )
+
+
+_FEATURES = features()
+
+
+@st.composite
+def tables(
+    draw: st.DrawFn,
+    *,
+    features: Features | st.SearchStrategy[Features] = _FEATURES,
+    labels: st.SearchStrategy[L] | None = None,
+    min_rows: int = 1,
+    max_rows: int = 30,
+) -> Table[L]:
+    """Training tables, rich in ties, repeated rows and missing cells.
+
+    Cells come from `features`. Without `labels`, a table's labels are text, bools, ints, floats
+    or `Answer` members. Shrinks to few rows and columns, and no missing cells.
+    """
+    _check_sizes(min_rows=(min_rows, 1), max_rows=(max_rows, min_rows))
+    columns = _draw_features(draw, features)
+    cells = [
+        st.sampled_from((*values, None) if draw(st.booleans()) else tuple(values))
+        for values in columns.values()
+    ]
+    row: st.SearchStrategy[Any] = st.tuples(*cells, _draw_labels(draw, labels))
+    least = max(min_rows, min(max_rows, draw(st.sampled_from((1, 4, 12)))))
+    drawn = draw(st.lists(row, min_size=least, max_size=max_rows))
+    return Table(tuple(drawn), (*columns, _label_name(columns)))
+
+
+def consistent_tables(
+    *,
+    features: Features | st.SearchStrategy[Features] = _FEATURES,
+    labels: st.SearchStrategy[L] | None = None,
+    min_rows: int = 1,
+    max_rows: int = 30,
+) -> st.SearchStrategy[Table[L]]:
+    """As `tables`, but rows with equal features have equal labels."""
+    drawn = tables(features=features, labels=labels, min_rows=min_rows, max_rows=max_rows)
+    return drawn.map(_made_consistent)
+
+
+def _made_consistent(table: Table[L]) -> Table[L]:
+    firsts: dict[object, L] = {}
+    agreed = tuple((*row[:-1], firsts.setdefault(row[:-1], row[-1])) for row in table.rows)
+    return Table(agreed, table.names)
+
+
+@st.composite
+def trees(
+    draw: st.DrawFn,
+    *,
+    features: Features | st.SearchStrategy[Features] = _FEATURES,
+    labels: st.SearchStrategy[L] | None = None,
+    max_splits: int = 8,
+    counts: bool | None = None,
+    schema: bool | None = None,
+) -> Tree[L]:
+    """Trees as they might be written by hand: every kind of test, and unreachable branches too.
+
+    Tests mention the values in `features`; give two trees one `st.shared(features())` to compare
+    them. `counts` and `schema` say whether a tree has those; by default some do. Shrinks to a leaf.
+    """
+    _check_sizes(max_splits=(max_splits, 0))
+    columns, label = _draw_features(draw, features), _draw_labels(draw, labels)
+    counted = draw(st.booleans()) if counts is None else counts
+    described = draw(st.booleans()) if schema is None else schema
+
+    def subtree(splits: int) -> Recursion[Tree[L]]:
+        if not splits:
+            return _draw_leaf(draw, label, counted)
+        name = draw(st.sampled_from(tuple(columns)))
+        test = _draw_test(draw, columns[name])
+        heirs = [draw(st.integers(0, test.arity - 1)) for _ in range(splits - 1)]
+        children = []
+        for child in range(test.arity):
+            children.append((yield subtree(heirs.count(child))))
+        return Split(name, test, children, label=draw(st.none() | label))
+
+    tree = run(subtree(draw(st.integers(0, max_splits)) if columns else 0))
+    return attrs.evolve(tree, schema=_schema(tree, columns)) if described else tree
+
+
+def _draw_leaf(draw: st.DrawFn, label: st.SearchStrategy[L], counted: bool) -> Leaf[L]:
+    own = draw(label)
+    if not counted:
+        return Leaf(own)
+    weights = st.sampled_from((1, 2, 3, 10, 0.5, 0.1))
+    lighter, heavier = sorted((draw(weights), draw(weights)))
+    return Leaf(own, counts={draw(label): lighter, own: heavier})
+
+
+def _draw_test(draw: st.DrawFn, values: Sequence[Value]) -> Test:
+    cuts = [v for v in values if not isinstance(v, str | bool) and math.isfinite(as_float(v))]
+    choice = draw(st.integers(0, 5))
+    if choice == 5:
+        return IsMissing()
+    if cuts and choice < 3:
+        return Threshold(draw(st.sampled_from(cuts)), draw(st.sampled_from((None, 0, 1))))
+    groups: dict[int, list[Cell]] = {}
+    for value in (*values, None):
+        if group := draw(st.integers(0, 3)):  # 0 leaves the value unnamed
+            groups.setdefault(group, []).append(value)
+    named = list(groups.values()) or [[values[0]]]
+    otherwise = draw(st.none() | st.integers(0, len(named)))
+    return Categories([*named, []] if otherwise == len(named) else named, otherwise)
+
+
+def _schema(tree: Tree[L], columns: Features) -> Schema:
+    tests = tests_of(tree)
+    kinds: list[Kind] = [
+        "numeric" if any(isinstance(t, Threshold) for t in tests.get(name, ())) else "categorical"
+        for name in columns
+    ]
+    return Schema(columns, kinds, _label_name(columns))
+
+
+def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
+    """Rows by feature name, with known, unseen and missing values, and next to each threshold."""
+    tests = tests_of(tree)
+    names = tests if tree.schema is None else tree.schema.names
+    return st.fixed_dictionaries({n: st.sampled_from(_cells(tests.get(n, []))) for n in names})
+
+
+def _cells(tests: list[Test]) -> list[Cell]:
+    found: list[Any] = []
+    for test in tests:
+        if isinstance(test, Threshold):
+            found += [test.value, math.nextafter(test.value, math.inf)]
+        elif isinstance(test, Categories):
+            found += [value for group in test.groups for value in group if value is not None]
+    kind = family(found[0]) if found else "numbers"
+    unseen: dict[object, list[Cell]] = {"text": ["unseen"], "bools": [False, True]}
+    return [*found, *unseen.get(kind, [77]), None]
+
+
+def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features]) -> Features:
+    columns = draw(given) if isinstance(given, st.SearchStrategy) else given
+    for name, values in columns.items():
+        if isinstance(values, str) or not values or odd_one(values):
+            raise OptionError(
+                f"the feature {brief(name)} needs a list of present values of one type, "
+                f"but has {brief(values)}"
+            )
+    return columns
+
+
+def _draw_labels(draw: st.DrawFn, given: st.SearchStrategy[L] | None) -> st.SearchStrategy[Any]:
+    if given is not None:
+        return given
+    labels: Sequence[object] = draw(st.sampled_from(_LABELS))
+    return st.sampled_from(labels[: draw(st.integers(2, len(labels)))])
+
+
+def _label_name(columns: Features) -> str:
+    name = "label"
+    while name in columns:
+        name += "_"
+    return name
+
+
+def _check_sizes(**sizes: tuple[int, int]) -> None:
+    for name, (size, least) in sizes.items():
+        if type(size) is not int or size < least:
+            raise OptionError(f"{name} must be an int, {least} or more, but is {brief(size)}")
