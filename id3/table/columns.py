@@ -1,6 +1,7 @@
 """The encoded table that every input becomes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import attrs
@@ -9,9 +10,11 @@ from numpy.typing import NDArray
 
 from id3.tree.nodes import Tree
 
-Ints: TypeAlias = NDArray[np.integer[Any]]
+Ints: TypeAlias = NDArray[Any]  # of any width and sign
 Floats: TypeAlias = NDArray[np.float64]
 Bools: TypeAlias = NDArray[np.bool_]
+
+ABSENT = object()  # the cell of a row that lacks the key, which is not the same as a missing value
 
 
 @attrs.frozen(eq=False)
@@ -23,6 +26,16 @@ class Coded:
 
     codes: Ints
     values: tuple[Any, ...]
+    categorical: bool = False  # its dtype said so
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def cell(self, row: int) -> object:
+        return self.values[self.codes[row]]
+
+    def take(self, rows: Ints) -> "Coded":
+        return Coded(self.codes[rows], self.values, self.categorical)
 
 
 @attrs.frozen(eq=False)
@@ -30,6 +43,15 @@ class Numbers:
     """A column of ints, or of floats with NaN for missing."""
 
     array: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def cell(self, row: int) -> object:
+        return self.array[row]
+
+    def take(self, rows: Ints) -> "Numbers":
+        return Numbers(self.array[rows])
 
 
 Column: TypeAlias = Coded | Numbers
@@ -40,8 +62,32 @@ class Table:
     """Columns of `length` rows each. Without `names`, they are known by position."""
 
     names: tuple[str, ...] | None
-    columns: tuple[Column, ...]
+    columns: Sequence[Column]
     length: int
+
+    def select(self, positions: Sequence[int], names: tuple[str, ...]) -> "Table":
+        """Some of the columns, under these names."""
+        columns = OnDemand(len(names), lambda at: self.columns[positions[at]])
+        return Table(names, columns, self.length)
+
+    def take(self, rows: Ints) -> "Table":
+        """Some of the rows."""
+        columns = OnDemand(len(self.columns), lambda at: self.columns[at].take(rows))
+        return Table(self.names, columns, len(rows))
+
+
+@attrs.frozen(eq=False)
+class OnDemand(Sequence[Column]):
+    """Columns that are read when asked for: one that nobody uses costs nothing and cannot fail."""
+
+    width: int
+    read: Callable[[int], Column]
+
+    def __len__(self) -> int:
+        return self.width
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.read(range(self.width)[at])
 
 
 class Source(ABC):
@@ -50,3 +96,11 @@ class Source(ABC):
     @abstractmethod
     def table(self, tree: Tree[Any] | None) -> Table:
         """The cells as the types, spellings and names that `tree` knows; without one, inferred."""
+
+
+def narrowest(count: int) -> np.dtype[Any]:
+    """The smallest integer type that holds the codes 0 to `count`."""
+    return _BYTE if count < 2**8 else _SHORT if count < 2**16 else _INT if count < 2**31 else _LONG
+
+
+_BYTE, _SHORT, _INT, _LONG = map(np.dtype, ("uint8", "uint16", "int32", "int64"))

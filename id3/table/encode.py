@@ -1,0 +1,83 @@
+"""Python cells into columns. No value is lost, merged with another type's, or refused here."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import accumulate, chain, count
+from types import NoneType
+from typing import Any
+
+import numpy as np
+
+from id3.table.columns import Coded, Column, Numbers, narrowest
+
+_FLOATS = {float, int, NoneType, np.float64, np.float32, np.int64, np.int32}
+_INTS = {int, np.int64, np.int32}
+_EXACT = 2.0**53  # below this, a float64 holds every integer
+
+
+def column(cells: Sequence[Any]) -> Column:
+    """Any cells as a column."""
+    if len(cells) and type(cells[0]) is str and (text := _text(cells)) is not None:
+        return text
+    types = set(map(type, cells))
+    if types <= _FLOATS and (numbers := _numbers(cells, types)) is not None:
+        return numbers
+    return exactly(cells, types)
+
+
+def exactly(cells: Sequence[Any], types: set[type]) -> Coded:
+    """Cells of these types as codes, keeping apart those that are equal but of different types."""
+    try:
+        if len(types - {NoneType}) <= 1:
+            return coded(cells)
+        pairs = coded(list(zip(map(type, cells), cells, strict=True)))
+        return Coded(pairs.codes, tuple(cell for _, cell in pairs.values))
+    except TypeError:  # an unhashable cell, which is an error only if it is used
+        return Coded(np.arange(len(cells)), tuple(cells))
+
+
+def coded(cells: Sequence[Hashable]) -> Coded:
+    """Cells as codes into their distinct values, in the order in which they first occur."""
+    index: defaultdict[Hashable, int] = defaultdict(count().__next__)
+    try:
+        codes = np.frombuffer(bytearray(map(index.__getitem__, cells)), np.uint8)
+    except ValueError:  # more values than a byte can tell apart
+        codes = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
+    return Coded(codes, tuple(index))
+
+
+def _text(cells: Sequence[Any]) -> Coded | None:
+    """A column of text. Text equals nothing of another kind, so the cells' types need no look."""
+    try:
+        found = coded(cells)
+    except TypeError:
+        return None
+    return found if set(map(type, found.values)) <= {str, NoneType} else None
+
+
+def _numbers(cells: Sequence[Any], types: set[type]) -> Numbers | None:
+    """The cells in an array, where that holds them exactly."""
+    try:
+        array = np.array(cells, np.int64 if types <= _INTS else np.float64)
+    except OverflowError:
+        return None
+    rounded = types & _INTS and not types <= _INTS and (np.abs(array) >= _EXACT).any()
+    return None if rounded else Numbers(array)
+
+
+def joined(parts: Sequence[Column]) -> Column:
+    """Parts of a column, end to end."""
+    if len(parts) == 1:
+        return parts[0]
+    arrays = [part.array for part in parts if isinstance(part, Numbers)]
+    if len(arrays) == len(parts):
+        array = np.concatenate(arrays)
+        if len({each.dtype for each in arrays}) == 1 or not (np.abs(array) >= _EXACT).any():
+            return Numbers(array)
+    each = [part if isinstance(part, Coded) else coded(part.array.tolist()) for part in parts]
+    values = list(chain.from_iterable(part.values for part in each))
+    merged = exactly(values, set(map(type, values)))
+    lookup = merged.codes.astype(narrowest(len(merged.values)))
+    starts = accumulate((len(part.values) for part in each), initial=0)
+    codes = [lookup[start:].take(part.codes) for start, part in zip(starts, each, strict=False)]
+    return Coded(np.concatenate(codes), merged.values)

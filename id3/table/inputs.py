@@ -1,0 +1,63 @@
+"""The one door through which every kind of data becomes a table."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
+
+from id3.errors import DataError, DataTypeError
+from id3.table.columns import Column, Source, Table
+from id3.table.encode import column
+from id3.table.frames import from_frame, from_series
+from id3.table.rows import from_rows
+from id3.tree.nodes import Tree
+from id3.tree.values import brief
+
+
+def as_table(
+    rows: object, names: Sequence[str] | None = None, tree: Tree[Any] | None = None
+) -> Table:
+    """Data as a table, with the names that it brings. A `Source` is read as `tree` knows it."""
+    if isinstance(rows, Table):
+        return rows
+    if isinstance(rows, Source):
+        return rows.table(tree)
+    table = from_frame(rows) if type(rows) is not list else None
+    if table is None and isinstance(rows, Mapping):
+        table = _from_columns(rows)
+    if table is None:
+        if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
+            hint = "; for a file, use id3.read_csv" if isinstance(rows, str | os.PathLike) else ""
+            raise DataTypeError(f"expected rows, a frame or an array, but got {brief(rows)}{hint}")
+        table = from_rows(rows, names)
+    if table.names is not None:
+        check_distinct(table.names)
+    return table
+
+
+def as_column(cells: object, what: str) -> Column:
+    """A series, an array or a list as a column. `what` names it in errors."""
+    if (found := from_series(cells, what)) is not None:
+        return found
+    if (frame := from_frame(cells)) is not None:
+        if len(frame.columns) != 1:
+            raise DataError(f"{what} must be one column, but has {len(frame.columns)}")
+        return frame.columns[0]
+    if isinstance(cells, str | bytes | Mapping | Set) or not isinstance(cells, Iterable):
+        raise DataTypeError(f"{what} must hold one value for each row, but got {brief(cells)}")
+    return column(list(cells))
+
+
+def check_distinct(names: Sequence[str]) -> None:
+    """Refuse two columns of one name."""
+    if len(set(names)) < len(names):
+        [(name, times)] = Counter(names).most_common(1)
+        raise DataError(f"{times} columns are named {brief(name)}; rename all but one")
+
+
+def _from_columns(given: Mapping[Any, Any]) -> Table:
+    columns = tuple(as_column(cells, f"column {brief(name)}") for name, cells in given.items())
+    lengths = dict(zip(given, map(len, columns), strict=True))
+    if len(set(lengths.values())) > 1:
+        raise DataError(f"columns must be of one length, but their lengths are {brief(lengths)}")
+    return Table(tuple(given), columns, max(lengths.values(), default=0))

@@ -1,0 +1,79 @@
+"""Python rows into a table: tuples, lists, mappings and records."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+from id3.errors import DataError, DataTypeError
+from id3.table.columns import ABSENT, Column, Table
+from id3.table.encode import column, joined
+from id3.tree.rows import by_name
+from id3.tree.values import brief
+
+_CELLS_AT_ONCE = 40_000  # a block this size stays in cache while it is read column by column
+
+
+def from_rows(given: Iterable[Any], names: Sequence[str] | None) -> Table:
+    """Rows as a table. `names` serves only to read positional rows that stand among named ones."""
+    rows = given if isinstance(given, list | tuple) else list(given)
+    types = set(map(type, rows))
+    if types <= {tuple, list}:
+        return _positional(rows, None)
+    if types == {dict}:
+        return _named(rows)
+    if len(types) == 1 and isinstance(rows[0], tuple) and hasattr(rows[0], "_fields"):
+        return _positional(rows, rows[0]._fields)
+    views = [_view(row, at) for at, row in enumerate(rows)]
+    if all(view is None for view in views):
+        return _positional(rows, None)
+    names = names or tuple(next(view for view in views if view is not None))
+    for at, view in enumerate(views):
+        if view is None:
+            _check_width(rows[at], at, len(names))
+            views[at] = dict(zip(names, rows[at], strict=True))
+    return _named(views)
+
+
+def _view(row: object, at: int) -> Any:
+    try:
+        return by_name(row)
+    except DataTypeError as error:
+        raise DataTypeError(f"row {at}: {error}") from None
+
+
+def _named(rows: Sequence[Mapping[Any, Any]]) -> Table:
+    """Mappings as a table with every key that any of them has."""
+    keys = tuple(rows[0])
+    if len(keys) > 1 and set(map(type, rows)) == {dict} and set(map(len, rows)) == {len(keys)}:
+        try:
+            return _positional(list(map(itemgetter(*keys), rows)), keys)
+        except KeyError:
+            pass  # the rows differ in their keys
+    keys = tuple(dict.fromkeys(chain.from_iterable(rows)))
+    return _positional([[row.get(key, ABSENT) for key in keys] for row in rows], keys)
+
+
+def _positional(rows: Sequence[Sequence[Any]], names: tuple[str, ...] | None) -> Table:
+    width = len(rows[0]) if rows else 0
+    step = max(256, _CELLS_AT_ONCE // max(width, 1))
+    parts: list[list[Column]] = [[] for _ in range(width)]
+    for start in range(0, len(rows), step):
+        block = rows[start : start + step]
+        try:
+            columns = list(zip(parts, zip(*block, strict=True), strict=True))
+        except ValueError:
+            for at, row in enumerate(block, start):
+                _check_width(row, at, width)
+            raise
+        for part, cells in columns:
+            part.append(column(cells))
+    return Table(names, tuple(map(joined, parts)), len(rows))
+
+
+def _check_width(row: Sequence[Any], at: int, width: int) -> None:
+    if len(row) != width:
+        raise DataError(
+            f"row {at} has {len(row)} values where {width} are expected: {brief(row)}; "
+            "write None for a missing value"
+        )

@@ -1,0 +1,116 @@
+"""Examples as the learner sees them: each feature of one kind, and each cell a rank."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import attrs
+import numpy as np
+
+from id3.errors import ColumnError, DataError, DataTypeError, OptionError
+from id3.table.columns import Coded, Floats, Ints
+from id3.table.examples import Examples
+from id3.table.ranks import Ranked, ranked_cells
+from id3.tree.schema import KINDS, Kind, Schema
+from id3.tree.values import as_float, brief, whole
+
+Kinds: TypeAlias = Kind | Mapping[str, Kind]
+
+
+@attrs.frozen(eq=False)
+class Feature:
+    """A column that the learner may split on. Code `i` is `values[i]`; the next is missing."""
+
+    name: str
+    numeric: bool
+    values: Any  # ascending: an array of floats if numeric, else a list of categories
+    has_missing: bool
+
+    @property
+    def width(self) -> int:
+        """The number of codes in use."""
+        return len(self.values) + self.has_missing
+
+
+@attrs.frozen(eq=False)
+class Training:
+    """Everything that a fit reads."""
+
+    schema: Schema
+    features: tuple[Feature, ...]  # in the schema's order, without those that are ignored
+    codes: Ints  # (features, rows)
+    classes: tuple[Any, ...]
+    labels: Ints  # (rows,) codes into `classes`
+    weights: Floats | None  # (rows,)
+
+
+def training(examples: Examples, kinds: Kinds | None) -> Training:
+    """Settle each column's kind, from `kinds` or else from its values, and rank its cells."""
+    names = examples.features.names or ()
+    wanted = _wanted(kinds, names)
+    features, codes = [], []
+    for at, name in enumerate(names):
+        if wanted.get(name) == "ignore":
+            continue
+        column = examples.features.columns[at]
+        found = ranked_cells(column, f"column {brief(name)}", examples.rows)
+        if name not in wanted:
+            declared = isinstance(column, Coded) and column.categorical
+            wanted[name] = "categorical" if declared else _inferred(found.values)
+        numeric = wanted[name] == "numeric"
+        values = _numbers(found, name) if numeric else _categories(found)
+        features.append(Feature(name, numeric, values, found.has_missing))
+        codes.append(found.codes)
+    return Training(
+        Schema(names, [wanted[name] for name in names], examples.label),
+        tuple(features),
+        np.array(codes) if codes else np.empty((0, len(examples.labels)), np.uint8),
+        examples.classes,
+        examples.labels,
+        examples.weights,
+    )
+
+
+def _wanted(kinds: Kinds | None, names: tuple[str, ...]) -> dict[str, Kind]:
+    if kinds is None:
+        return {}
+    for kind in kinds.values() if isinstance(kinds, Mapping) else [kinds]:
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise OptionError(f"a kind must be one of {KINDS}, but got {brief(kind)}")
+    if not isinstance(kinds, Mapping):
+        return dict.fromkeys(names, kinds)
+    if strays := sorted(map(brief, kinds.keys() - set(names))):
+        raise ColumnError(f"`kinds` names {strays[0]}, but the features are {brief(names)}")
+    return dict(kinds)
+
+
+def _inferred(values: Any) -> Kind:
+    text = len(values) and isinstance(values[0], str)
+    flag = len(values) <= 2 and all(value in (0, 1) for value in values)
+    return "categorical" if text or flag else "numeric"
+
+
+def _categories(found: Ranked) -> list[Any]:
+    values = found.values if isinstance(found.values, list) else found.values.tolist()
+    return values if values and isinstance(values[0], str) else list(map(whole, values))
+
+
+def _numbers(found: Ranked, name: str) -> Floats:
+    values = found.values
+    if isinstance(values, list):
+        if values and isinstance(values[0], str):
+            raise DataTypeError(
+                f"column {brief(name)} is to be numeric, but holds the text {brief(values[0])}; "
+                "convert it to numbers, or leave it categorical"
+            )
+        floats = np.array(list(map(as_float, values)), np.float64)
+    else:
+        floats = values.astype(np.float64, copy=False)
+    if len(floats) > 1 and max(-floats[0], floats[-1]) >= 2.0**53:
+        lowest_threshold = np.maximum(floats[:-1], np.finfo(np.float64).min)
+        if (together := lowest_threshold >= floats[1:]).any():
+            low, high = np.asarray(values, object)[together.argmax() :][:2]
+            raise DataError(
+                f"column {brief(name)} holds {brief(low)} and {brief(high)}, which no finite "
+                "float64 threshold separates; rescale it, or give it the kind 'categorical'"
+            )
+    return floats
