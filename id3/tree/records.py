@@ -1,30 +1,183 @@
-"""A tree as flat built-in data, which is how `pickle` sees it.
+"""A tree as flat records, one a node in pre-order, and those as built-in data for `pickle`.
 
-Pickles name `id3.tree.records.restore`, so that path is permanent.
+Pickles name `id3.tree.records.restore`, so its path and its version 1 are permanent.
 """
 
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, TypeAlias, TypeVar
 
-from id3.tree.nodes import Leaf, Split, Tree, walk
-from id3.tree.values import L
+from id3.errors import FormatError, TreeError
+from id3.tree.counts import check_labels, checked_counts
+from id3.tree.nodes import Leaf, Split, Tree, trusted_leaf, trusted_split, walk
+from id3.tree.routing import Categories, IsMissing, Test, Threshold
+from id3.tree.schema import Schema
+from id3.tree.values import brief
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Question: TypeAlias = tuple[str, Test]  # what a split asks: its feature and its test
+Record: TypeAlias = tuple[Any, Mapping[Any, float], Question | None]  # label, counts, question
+Flat: TypeAlias = Sequence[Any]  # scalars only
+
+_VERSION = 1
 
 
-def reduced(tree: Tree[L]) -> tuple[Any, ...]:
-    records = [
-        (n.label, dict(n.counts), *((n.feature, n.test) if isinstance(n, Split) else ()))
-        for n in walk(tree)
-    ]
-    return restore, (1, tree.schema, records)
-
-
-def restore(version: int, schema: Any, records: Any) -> Tree[Any]:
-    stack: list[Tree[Any]] = []
-    for label, counts, *rest in reversed(records):
-        if rest:
-            children = [stack.pop() for _ in range(rest[1].arity)]
-            stack.append(
-                Split(rest[0], rest[1], children, label=label, counts=counts, schema=schema)
-            )
+def assembled(records: Sequence[Record], schema: Schema | None) -> Tree[Any]:
+    """The tree of records whose parts are checked already. Leaves of the same parts are shared."""
+    leaves: dict[tuple[int, int], Leaf[Any]] = {}
+    waiting: list[tuple[int, Question, int, list[Tree[Any]]]] = []  # splits that lack children
+    for at, (label, counts, question) in enumerate(records):
+        if question:
+            waiting.append((at, question, question[1].arity, []))
+            continue
+        node: Tree[Any] | None = leaves.get(key := (id(label), id(counts)))
+        if node is None:
+            node = leaves[key] = trusted_leaf(label, counts, schema)
+        while waiting:
+            parent, (feature, test), arity, children = waiting[-1]
+            children.append(node)
+            if len(children) < arity:
+                break
+            waiting.pop()
+            label, counts, _ = records[parent]
+            node = trusted_split(feature, test, tuple(children), label, counts, schema)
         else:
-            stack.append(Leaf(label, counts=counts, schema=schema))
-    return stack[0]
+            if at + 1 < len(records):
+                raise TreeError(f"the tree ends at node {at}, so node {at + 1} has no parent")
+            return node
+    if not waiting:
+        raise TreeError("a tree needs at least one node")
+    parent, _, arity, children = waiting[-1]
+    raise TreeError(f"node {parent} needs {arity} children, but has only {len(children)}")
+
+
+def checked_feature(feature: object, schema: Schema | None) -> str:
+    """A feature that a split under `schema` may test, by the rules of `Split` itself."""
+    return Split(feature, _ANY_TEST, _ANY_CHILDREN, schema=schema).feature  # type: ignore[arg-type]
+
+
+_ANY_TEST, _ANY_CHILDREN = IsMissing(), [Leaf(0)] * 2
+
+
+def once_each(derive: Callable[[T], R], key: Callable[[T], object] = id) -> Callable[[T], R]:
+    """`derive`, run once for each `key`. By default that is identity: keep the arguments alive."""
+    results: dict[object, R] = {}
+
+    def remembering(part: T) -> R:
+        result = results.get(name := key(part))
+        if result is None:
+            result = results[name] = derive(part)
+        return result
+
+    return remembering
+
+
+def reduced(tree: Tree[Any]) -> tuple[Any, ...]:
+    """`restore` and its arguments for this tree. Equal trees of equal types give equal ones."""
+    labels, counts, questions = _Table(), _Table(), _Table()
+    label_index = once_each(lambda label: labels.index((label,)))
+
+    def flat_counts(weights: Mapping[Any, float]) -> Iterator[float]:
+        yield len(weights)
+        for label, weight in weights.items():
+            yield from (label_index(label), weight)
+
+    counts_index = once_each(lambda weights: counts.index(flat_counts(weights)))
+    question_index: Callable[[Split[Any]], int] = once_each(
+        lambda split: questions.index((split.feature, *_flat_test(split.test))),
+        key=lambda split: (split.feature, id(split.test)),
+    )
+    nodes: list[int | None] = []
+    for node in walk(tree):
+        question = question_index(node) if isinstance(node, Split) else None
+        nodes += label_index(node.label), counts_index(node.counts), question
+    schema = tree.schema
+    columns = () if schema is None else (schema.label, *schema.names, *schema.kinds)
+    return restore, (_VERSION, columns, labels.flat(), counts.flat(), questions.flat(), (*nodes,))
+
+
+class _Table:
+    """Distinct rows of scalars, numbered as they first come. `1` and `True` are distinct."""
+
+    def __init__(self) -> None:
+        self._rows: dict[tuple[Flat, Flat], int] = {}
+
+    def index(self, scalars: Iterable[object]) -> int:
+        row = tuple(scalars)
+        return self._rows.setdefault((row, tuple(map(type, row))), len(self._rows))
+
+    def flat(self) -> Flat:
+        return tuple(chain.from_iterable(row for row, _ in self._rows))
+
+
+def _flat_test(test: Test) -> Flat:
+    if isinstance(test, Threshold):
+        return "threshold", test.value, test.missing
+    if isinstance(test, Categories):
+        groups = chain.from_iterable((len(group), *group) for group in test.groups)
+        return "categories", test.arity, *groups, test.otherwise
+    return ("is_missing",)
+
+
+def restore(version: int, *tables: Flat) -> Tree[Any]:
+    """The tree of a pickle, with everything checked. docs/format.md describes the tables."""
+    check_version(version, _VERSION)
+    try:
+        return _restored(*tables)
+    except TreeError as error:
+        raise FormatError(f"the pickled tree is damaged: {error}") from None
+    except (KeyError, StopIteration, TypeError, ValueError):
+        raise FormatError("the pickled tree is damaged: its tables do not fit together") from None
+
+
+def check_version(version: object, newest: int) -> None:
+    """Refuse a version of a stored form that this release cannot read."""
+    if type(version) is not int or version < 1:
+        raise FormatError(f"a version is a whole number, 1 or more, but got {brief(version)}")
+    if version > newest:
+        raise FormatError(
+            f"this tree was stored by a newer release, in version {brief(version)} of the format, "
+            f"and this release reads up to version {newest}; upgrade typed-id3"
+        )
+
+
+def _restored(
+    columns: Flat, flat_labels: Flat, flat_counts: Flat, flat_questions: Flat, nodes: Flat
+) -> Tree[Any]:
+    half = len(columns) // 2 + 1
+    schema = Schema(columns[1:half], columns[half:], columns[0]) if columns else None
+    labels = {at: Leaf(label).label for at, label in enumerate(flat_labels)}
+    check_labels(labels.values())
+    feature = once_each(lambda name: checked_feature(name, schema), key=lambda name: name)
+
+    def take_counts(size: int, rest: Iterator[Any]) -> Mapping[Any, float]:
+        return checked_counts({labels[next(rest)]: next(rest) for _ in range(size)})
+
+    counts = _rows(flat_counts, take_counts)
+    questions = _rows(flat_questions, lambda name, rest: (feature(name), _take_test(rest)))
+    records = [
+        (labels[label], counts[weights], None if question is None else questions[question])
+        for label, weights, question in zip(nodes[0::3], nodes[1::3], nodes[2::3], strict=True)
+    ]
+    return assembled(records, schema)
+
+
+def _rows(flat: Flat, take: Callable[[Any, Iterator[Any]], T]) -> dict[int, T]:
+    """The rows of a table by number. `take` gets a row's first scalar, and takes its others."""
+    rest = iter(flat)
+    return dict(enumerate([take(first, rest) for first in rest]))
+
+
+def _take_test(rest: Iterator[Any]) -> Test:
+    match next(rest):
+        case "threshold":
+            return Threshold(next(rest), next(rest))
+        case "categories":
+            groups = [tuple(islice(rest, next(rest))) for _ in range(next(rest))]
+            return Categories(groups, next(rest))
+        case "is_missing":
+            return IsMissing()
+        case kind:
+            raise TreeError(f"{brief(kind)} is not a kind of test")

@@ -1,0 +1,89 @@
+"""Labels as they are stored, and as the type that a reader asks for."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any
+
+from id3.codecs.limits import check_limit
+from id3.errors import ExportError, FormatError, OptionError
+from id3.tree.counts import checked_counts
+from id3.tree.nodes import Split, Tree, walk
+from id3.tree.records import assembled, once_each
+from id3.tree.values import as_float, brief
+
+LABEL_TYPES: dict[type, str] = {str: "text", bool: "bool", int: "integer", float: "float"}
+
+
+def storable(tree: Tree[Any]) -> Tree[Any]:
+    """The tree with labels of one built-in type: Enum members by name, ints among floats as such."""
+    found = distinct_labels(tree)
+    labels = {label for _, label in found}
+    check_limit("classes", len(labels), ExportError)
+    if isinstance(tree.label, Enum):
+        return _relabelled(tree, {member: member.name for member in labels})
+    if len({kind for kind, _ in found}) == 1:
+        return tree
+    for label in labels:
+        if as_float(label) != label:
+            raise ExportError(
+                f"the labels mix ints and floats, and no float equals {brief(label)}; "
+                "make them all ints or all floats"
+            )
+    return _relabelled(tree, {label: float(label) for label in labels})
+
+
+def typed(tree: Tree[Any], label_type: object) -> Tree[Any]:
+    """A tree that was read, checked to have labels of `label_type`. Names become Enum members."""
+    stored = type(tree.label)
+    if label_type is None or label_type is stored:
+        return tree
+    if not isinstance(label_type, type) or not (
+        label_type in LABEL_TYPES or issubclass(label_type, Enum)
+    ):
+        raise OptionError(
+            f"label_type must be str, bool, int, float or an Enum, but is {brief(label_type)}"
+        )
+    if stored is not str or not issubclass(label_type, Enum):
+        raise FormatError(
+            f"label_type is {label_type.__name__}, but the tree has labels such as "
+            f"{brief(tree.label)}; pass label_type={stored.__name__}"
+        )
+    names = sorted(name for _, name in distinct_labels(tree))
+    return _relabelled(tree, _members(label_type, names))
+
+
+def distinct_labels(tree: Tree[Any]) -> set[tuple[type, Any]]:
+    """Each label with its type, from one look at each counts, however many nodes share it."""
+    nodes = list(walk(tree))
+    labels = [node.label for node in nodes]
+    for counts in {id(node.counts): node.counts for node in nodes}.values():
+        labels += counts
+    return set(zip(map(type, labels), labels, strict=True))
+
+
+def _members(enum: type[Enum], names: list[str]) -> dict[str, Enum]:
+    members = enum.__members__
+    named: dict[Enum, str] = {}
+    for name in names:
+        if name not in members:
+            raise FormatError(
+                f"the label {brief(name)} names no member of {enum.__name__}, "
+                f"which has {brief(list(members))}"
+            )
+        if (other := named.setdefault(members[name], name)) != name:
+            raise FormatError(
+                f"the labels {brief(other)} and {brief(name)} are one member of {enum.__name__}"
+            )
+    return {name: member for member, name in named.items()}
+
+
+def _relabelled(tree: Tree[Any], new: Mapping[Any, Any]) -> Tree[Any]:
+    def recounted(counts: Mapping[Any, float]) -> Mapping[Any, float]:
+        return checked_counts({new[label]: weight for label, weight in counts.items()})
+
+    counts = once_each(recounted)
+    records = [
+        (new[n.label], counts(n.counts), (n.feature, n.test) if isinstance(n, Split) else None)
+        for n in walk(tree)
+    ]
+    return assembled(records, tree.schema)

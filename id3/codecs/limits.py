@@ -1,0 +1,37 @@
+"""How large a stored tree may be. Writers and readers hold to the same limits."""
+
+from typing import Any
+
+from id3.errors import ExportError, FormatError
+from id3.tree.nodes import Split, Tree
+from id3.tree.traverse import levels
+
+LIMITS = {
+    "levels of depth": 200_000,
+    "features": 1_000_000,
+    "classes": 1_000_000,
+    "nodes": 10_000_000,
+    "counts and categories": 200_000_000,  # over all nodes, however they are shared
+    "bytes": 2**30,
+    "bits in an integer": 2048,  # fewer digits than any setting of Python refuses to convert
+}
+
+Refusal = type[FormatError] | type[ExportError]  # in reading, and in writing
+
+
+def check_limit(what: str, amount: int, refusal: Refusal) -> None:
+    """Refuse an amount that is past one of `LIMITS`."""
+    if amount > LIMITS[what]:
+        raise refusal(
+            f"a stored tree may have at most {LIMITS[what]:,} {what}, and this one has more"
+        )
+
+
+def check_shape(tree: Tree[Any], refusal: Refusal) -> None:
+    """Refuse a tree of too many nodes, levels or features, before its shared parts unfold."""
+    nodes = 1
+    for depth, level in enumerate(levels(tree)):
+        nodes += sum([len(node.children) for node in level if type(node) is Split])
+        check_limit("nodes", nodes, refusal)
+        check_limit("levels of depth", depth, refusal)
+    check_limit("features", len(tree.schema.names) if tree.schema else 0, refusal)
