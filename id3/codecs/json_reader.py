@@ -106,7 +106,9 @@ def _feature(value: object) -> tuple[str, Any]:
     return name, at("kind", partial(_choice, KINDS), feature["kind"])
 
 
-def _nodes(read_label: Callable[[object], object], schema: Schema | None, value: object) -> Any:
+def _nodes(
+    read_label: Callable[[object], object], schema: Schema | None, value: object
+) -> Tree[Any]:
     """The tree of the node table. Each distinct node, and part of one, is read once and shared."""
     check_limit("nodes", len(array(value)), FormatError)
     classes: dict[object, object] = {}

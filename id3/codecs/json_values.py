@@ -139,7 +139,7 @@ def exact(value: Any) -> float:
         check_keys(found, frozenset(["number"]))
         return at("number", _spelt, found["number"])
     if type(value) in (int, float) and -_SAFE <= value <= _SAFE:
-        return whole(value)  # type: ignore[no-any-return]
+        return whole(value)
     finite(value)
     raise FormatError(
         f'{brief(value)} may have been rounded; write a number this large as {{"number": "DIGITS"}}'

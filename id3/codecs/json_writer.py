@@ -44,7 +44,7 @@ def _nodes(tree: Tree[Any]) -> Iterator[str]:
     """The pieces of every node's line. A part that nodes share is written once."""
     label = cache(written)  # labels are of one type, so `1` cannot meet `True`
     feature = cache(lambda name: f'    {{"feature": {written(name)}, "test": ')
-    test = once_each(lambda test: f'{_test(test)}, "label": ')
+    test = once_each(_test)
 
     @once_each
     def counts(weights: Mapping[Any, float]) -> str:
@@ -55,6 +55,7 @@ def _nodes(tree: Tree[Any]) -> Iterator[str]:
         if type(node) is Split:
             yield feature(node.feature)
             yield test(node.test)
+            yield ', "label": '
         else:
             yield '    {"label": '
         yield label(node.label)

@@ -15,10 +15,10 @@ LABEL_TYPES: dict[type, str] = {str: "text", bool: "bool", int: "integer", float
 
 
 def storable(tree: Tree[Any]) -> Tree[Any]:
-    """The tree with labels of one built-in type: Enum members by name, ints among floats as such."""
+    """The tree with labels of one built-in type: Enums by name, and ints among floats as floats."""
     found = distinct_labels(tree)
+    check_limit("classes", len(found), ExportError)
     labels = {label for _, label in found}
-    check_limit("classes", len(labels), ExportError)
     if isinstance(tree.label, Enum):
         return _relabelled(tree, {member: member.name for member in labels})
     if len({kind for kind, _ in found}) == 1:

@@ -11,7 +11,7 @@ LIMITS = {
     "features": 1_000_000,
     "classes": 1_000_000,
     "nodes": 10_000_000,
-    "counts and categories": 200_000_000,  # over all nodes, however they are shared
+    "counts and categories": 100_000_000,  # in pickles, whose nodes can share them
     "bytes": 2**30,
     "bits in an integer": 2048,  # fewer digits than any setting of Python refuses to convert
 }

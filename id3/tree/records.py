@@ -21,7 +21,7 @@ Question: TypeAlias = tuple[str, Test]  # what a split asks: its feature and its
 Record: TypeAlias = tuple[Any, Mapping[Any, float], Question | None]  # label, counts, question
 Flat: TypeAlias = Sequence[Any]  # scalars only
 
-_VERSION = 1
+VERSION = 1
 
 
 def assembled(records: Sequence[Record], schema: Schema | None) -> Tree[Any]:
@@ -78,13 +78,9 @@ def reduced(tree: Tree[Any]) -> tuple[Any, ...]:
     """`restore` and its arguments for this tree. Equal trees of equal types give equal ones."""
     labels, counts, questions = _Table(), _Table(), _Table()
     label_index = once_each(lambda label: labels.index((label,)))
-
-    def flat_counts(weights: Mapping[Any, float]) -> Iterator[float]:
-        yield len(weights)
-        for label, weight in weights.items():
-            yield from (label_index(label), weight)
-
-    counts_index = once_each(lambda weights: counts.index(flat_counts(weights)))
+    counts_index: Callable[[Mapping[Any, float]], int] = once_each(
+        lambda weights: counts.index(chain([len(weights)], *weights.items()))
+    )
     question_index: Callable[[Split[Any]], int] = once_each(
         lambda split: questions.index((split.feature, *_flat_test(split.test))),
         key=lambda split: (split.feature, id(split.test)),
@@ -95,7 +91,7 @@ def reduced(tree: Tree[Any]) -> tuple[Any, ...]:
         nodes += label_index(node.label), counts_index(node.counts), question
     schema = tree.schema
     columns = () if schema is None else (schema.label, *schema.names, *schema.kinds)
-    return restore, (_VERSION, columns, labels.flat(), counts.flat(), questions.flat(), (*nodes,))
+    return restore, (VERSION, columns, labels.flat(), counts.flat(), questions.flat(), (*nodes,))
 
 
 class _Table:
@@ -123,7 +119,7 @@ def _flat_test(test: Test) -> Flat:
 
 def restore(version: int, *tables: Flat) -> Tree[Any]:
     """The tree of a pickle, with everything checked. docs/format.md describes the tables."""
-    check_version(version, _VERSION)
+    check_version(version, VERSION)
     try:
         return _restored(*tables)
     except TreeError as error:
@@ -148,14 +144,15 @@ def _restored(
 ) -> Tree[Any]:
     half = len(columns) // 2 + 1
     schema = Schema(columns[1:half], columns[half:], columns[0]) if columns else None
-    labels = {at: Leaf(label).label for at, label in enumerate(flat_labels)}
-    check_labels(labels.values())
+    checked = once_each(lambda label: Leaf(label).label, key=lambda label: (type(label), label))
     feature = once_each(lambda name: checked_feature(name, schema), key=lambda name: name)
 
     def take_counts(size: int, rest: Iterator[Any]) -> Mapping[Any, float]:
-        return checked_counts({labels[next(rest)]: next(rest) for _ in range(size)})
+        return checked_counts({checked(next(rest)): next(rest) for _ in range(size)})
 
+    labels = dict(enumerate(map(checked, flat_labels)))
     counts = _rows(flat_counts, take_counts)
+    check_labels(chain(labels.values(), *counts.values()))
     questions = _rows(flat_questions, lambda name, rest: (feature(name), _take_test(rest)))
     records = [
         (labels[label], counts[weights], None if question is None else questions[question])

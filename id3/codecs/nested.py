@@ -1,0 +1,182 @@
+"""Trees to and from the nested dicts of ID3 tutorials: `{feature: {value: subtree or label}}`."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import Enum
+from typing import Any
+
+import attrs
+
+from id3.codecs.limits import check_limit, check_shape
+from id3.errors import ExportError, FormatError, TreeError
+from id3.tree.nodes import Leaf, Split, Tree
+from id3.tree.routing import Categories
+from id3.tree.schema import Schema, listed
+from id3.tree.traverse import Recursion, fold, run
+from id3.tree.values import L, brief, cell_order
+
+_MOST_STEPS = 6  # of a path in a message
+
+
+def to_dict(tree: Tree[L]) -> Any:
+    """A tree with one category a child as nested dicts, without its counts. A leaf is its label.
+
+    >>> to_dict(weather)["outlook"]["sunny"]
+    {'humidity': {'high': 'no', 'normal': 'yes'}}
+    """
+    check_shape(tree, ExportError)
+    return fold(tree, lambda leaf: leaf.label, _as_dict)
+
+
+def _as_dict(split: Split[L], children: tuple[Any, ...]) -> Any:
+    test = split.test
+    if not isinstance(test, Categories):
+        problem = f"has the test {test!r}"
+    elif test.otherwise is not None:
+        problem = "has a child for all other values"
+    elif any(len(group) > 1 for group in test.groups):
+        problem = "groups several categories"
+    else:
+        return {
+            split.feature: {v: child for (v,), child in zip(test.groups, children, strict=True)}
+        }
+    raise ExportError(
+        f"a nested dict holds one category a child, but a split on {brief(split.feature)} "
+        f'{problem}; use to_json, or fit with kinds="categorical" and the default config'
+    )
+
+
+def from_dict(nested: object, names: Iterable[str] | Schema | None = None) -> Tree[Any]:
+    """The tree of nested dicts, in which the key None is "missing". It has no counts.
+
+    `names` are the columns in order. The last is taken as the label's, unless the tree tests it;
+    a `Schema` in their place says which is which. Without either, rows are read by name only.
+
+    >>> from_dict({"windy": {True: "no", False: "yes"}}, ["outlook", "windy", "play"]).schema
+    Schema(names=('outlook', 'windy'), kinds=('categorical', 'categorical'), label='play')
+    """
+    forks: dict[int, _Fork] = {}
+    if isinstance(nested, Mapping):
+        run(_survey(nested, _Place(), forks, set()))
+    schema = _schema(names, {fork.feature for fork in forks.values()})
+    splits: dict[int, Tree[Any]] = {}
+    for key, fork in forks.items():  # children come first
+        splits[key] = _split(fork, splits, schema)
+    return _child(nested, _Place(), splits, schema)
+
+
+@attrs.frozen(eq=False, repr=False)
+class _Place:
+    """Where a subtree is: under `[feature][value]` of its parent. The root has no parent."""
+
+    parent: "_Place | None" = None
+    feature: object = None
+    value: object = None
+    depth: int = 0
+
+    def below(self, feature: str, value: object) -> "_Place":
+        return _Place(self, feature, value, self.depth + 1)
+
+    def fault(self, problem: object) -> FormatError:
+        place, path = self, ""
+        while place.parent and self.depth - place.depth < _MOST_STEPS:
+            place, path = place.parent, f"[{brief(place.feature)}][{brief(place.value)}]{path}"
+        return FormatError(f"nested{'...' if place.parent else ''}{path}: {problem}")
+
+
+@attrs.frozen(eq=False, repr=False)
+class _Fork:
+    """A dict that has the shape of a split, and the size of the tree that it unfolds to."""
+
+    source: object  # kept alive, as it is known by its id
+    place: _Place
+    feature: str
+    branches: list[tuple[Any, Any]]
+    nodes: int
+    height: int
+
+
+def _survey(
+    nested: Mapping[Any, Any], place: _Place, forks: dict[int, _Fork], begun: set[int]
+) -> Recursion[_Fork]:
+    """Add this dict and those below it to `forks`, each once however often it is used."""
+    if id(nested) in begun:
+        raise place.fault("this dict is inside itself, so the tree would never end")
+    begun.add(id(nested))
+    check_limit("levels of depth", place.depth + 1, FormatError)
+    feature, branches = _opened(nested, place)
+    nodes, height = 1 + len(branches), 1
+    for value, child in branches:
+        if isinstance(child, Mapping):
+            fork = forks.get(id(child))
+            fork = fork or (yield _survey(child, place.below(feature, value), forks, begun))
+            nodes, height = nodes + fork.nodes - 1, max(height, fork.height + 1)
+    check_limit("nodes", nodes, FormatError)
+    check_limit("levels of depth", height, FormatError)
+    forks[id(nested)] = _Fork(nested, place, feature, branches, nodes, height)
+    return forks[id(nested)]
+
+
+def _opened(nested: Mapping[Any, Any], place: _Place) -> tuple[str, list[tuple[Any, Any]]]:
+    """The feature and the branches of `{feature: {value: subtree, ...}}`."""
+    if len(nested) != 1:
+        raise place.fault(f"a split has one key, its feature's name, but this has {len(nested)}")
+    [(feature, branches)] = nested.items()
+    if not isinstance(feature, str):
+        raise place.fault(f"a feature's name must be text, but got {_kind(feature)}")
+    if not isinstance(branches, Mapping) or not branches:
+        raise place.fault(f"{brief(feature)} must lead to a dict from its values to subtrees")
+    for value in branches:
+        if _is_container(value):
+            raise place.fault(f"a category must be one value, but got {_kind(value)}")
+    return feature, list(branches.items())
+
+
+def _schema(names: Iterable[str] | Schema | None, tested: set[str]) -> Schema | None:
+    if names is None or isinstance(names, Schema):
+        return names
+    columns = listed(names, "names")
+    if columns and isinstance(columns[-1], str) and columns[-1] not in tested:
+        return Schema(columns[:-1], ["categorical"] * (len(columns) - 1), columns[-1])
+    return Schema(columns, ["categorical"] * len(columns))
+
+
+def _split(fork: _Fork, splits: dict[int, Tree[Any]], schema: Schema | None) -> Split[Any]:
+    """A split with its children in the order of their values, as `fit` has them."""
+    children = [
+        _child(child, fork.place.below(fork.feature, value), splits, schema)
+        for value, child in fork.branches
+    ]
+    with _faults_at(fork.place):
+        test = Categories([value] for value, _ in fork.branches)
+        order = sorted(range(test.arity), key=lambda child: cell_order(test.groups[child][0]))
+        test = Categories(test.groups[child] for child in order)
+        return Split(fork.feature, test, [children[child] for child in order], schema=schema)
+
+
+def _child(
+    child: object, place: _Place, splits: dict[int, Tree[Any]], schema: Schema | None
+) -> Tree[Any]:
+    if isinstance(child, Mapping):
+        return splits[id(child)]
+    if _is_container(child):
+        raise place.fault(f"a subtree is a dict or a label, but got {_kind(child)}")
+    with _faults_at(place):
+        return Leaf(child, schema=schema)
+
+
+@contextmanager
+def _faults_at(place: _Place) -> Iterator[None]:
+    try:
+        yield
+    except TreeError as error:
+        raise place.fault(error) from None
+
+
+def _is_container(value: object) -> bool:
+    """Whether a value holds others, so that even its repr, for a message, could be endless."""
+    return isinstance(value, Collection) and not isinstance(value, str | Enum)
+
+
+def _kind(value: object) -> str:
+    return f"a value of type {type(value).__name__}"
