@@ -1,0 +1,86 @@
+"""A tree as nested lists of "if this, then that", which nest only as deep as they must.
+
+Parsers give up on deep nesting: SQLite's at about 15 levels, Python's at 100. But once the other
+ways out of a split have been tried, the last needs no condition, and so can carry on in the same
+list. Leaving the deepest way for last, n leaves nest at most log2(n) + 1 levels, whatever the
+tree's depth. So code that reads an outline may call itself for a case, and loops along `steps`.
+"""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import attrs
+
+from id3.tree.conditions import Condition, NoneOf, OneOf, branches, fallback
+from id3.tree.nodes import Split, Tree
+from id3.tree.routing import Test
+from id3.tree.traverse import fold
+from id3.tree.values import Value, cell_order
+
+Case: TypeAlias = tuple[Condition, "Step"]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Step:
+    """A row follows the case that its cell meets, else `rest`. With no `rest`, `node` answers."""
+
+    node: Tree[Any]
+    cases: tuple[Case, ...] = ()
+    rest: "Step | None" = None
+    nesting: int = 0
+
+
+def ways_out(test: Test) -> list[tuple[Condition, int | None]]:
+    """Each condition with its child, or None where the split answers. A cell meets exactly one."""
+    ways: list[tuple[Condition, int | None]] = [(way, at) for at, way in enumerate(branches(test))]
+    unrouted = fallback(test)
+    return ways if unrouted is None else [*ways, (unrouted, None)]
+
+
+def outline(tree: Tree[Any]) -> Step:
+    """The first step of a tree."""
+    return fold(tree, Step, _step)
+
+
+def steps(first: Step) -> Iterator[Step]:
+    """The steps of one list. The last is the one that answers."""
+    step: Step | None = first
+    while step is not None:
+        yield step
+        step = step.rest
+
+
+def merged(cases: tuple[Case, ...]) -> list[Case]:
+    """Cases for a target that gives only labels: categories with the same answer become one."""
+    alike: dict[object, list[tuple[OneOf, Step]]] = {}
+    others: list[Case] = []
+    for condition, step in cases:
+        if isinstance(condition, OneOf) and step.rest is None:
+            alike.setdefault(step.node.label, []).append((condition, step))
+        else:
+            others.append((condition, step))
+    return [*map(_union, alike.values()), *others]
+
+
+def _union(cases: list[tuple[OneOf, Step]]) -> Case:
+    values: list[Value] = [value for condition, _ in cases for value in condition.values]
+    missing = any(condition.missing for condition, _ in cases)
+    return OneOf(tuple(sorted(values, key=cell_order)), missing), cases[0][1]
+
+
+def _step(split: Split[Any], children: tuple[Step, ...]) -> Step:
+    cases = [
+        (condition, Step(split) if child is None else children[child])
+        for condition, child in ways_out(split.test)
+    ]
+    _, rest = cases.pop(_best_last(cases))
+    nesting = max([1, rest.nesting, *(step.nesting + 1 for _, step in cases)])
+    return Step(split, tuple(cases), rest, nesting)
+
+
+def _best_last(cases: list[Case]) -> int:
+    """The case that nests deeper than all others; failing that, the one for "anything else"."""
+    depths = [step.nesting for _, step in cases]
+    if depths.count(deepest := max(depths)) == 1:
+        return depths.index(deepest)
+    return next((at for at, (way, _) in enumerate(cases) if isinstance(way, NoneOf)), -1)

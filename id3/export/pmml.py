@@ -1,0 +1,187 @@
+"""A tree as a PMML 4.4 document."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any, assert_never
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from id3.export.outline import Step, outline, steps
+from id3.export.signature import SURROGATES, Input, checked_text, float64_inputs, outputs, unused
+from id3.tree.conditions import Between, Condition, NoneOf, OneOf, branches
+from id3.tree.nodes import Split, Tree
+from id3.tree.predict import shares
+from id3.tree.traverse import fold, size
+from id3.tree.values import Value
+
+_MOST_DEPTH = 64  # readers of XML recurse, so a deeper tree is written as its outline
+_NOT_XML = f"\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff{SURROGATES}"
+_LABEL_TYPES = {str: "string", int: "integer", float: "double", bool: "boolean"}
+_INPUT_TYPES = {"numbers": "double", "floats": "double", "bools": "boolean"}
+
+
+def to_pmml(tree: Tree[Any]) -> str:
+    """A PMML 4.4 `TreeModel` that outputs `prediction`, and `probability(...)` for each label.
+
+    Write it to a file as UTF-8. An `Enum` label is given as its member's name.
+
+    >>> 'name="probability(yes)"' in id3.to_pmml(weather)
+    True
+    """
+    columns = float64_inputs(tree, "PMML")
+    values = outputs(tree, "PMML", integer_bits=32)
+    labels = {label: _literal(value) for label, value in values.items()}
+    label_type = _LABEL_TYPES[type(next(iter(values.values())))]
+    taken = {column.name for column in columns}
+    target = unused((tree.schema and tree.schema.label) or "label", taken)
+
+    document = Element("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4")
+    SubElement(SubElement(document, "Header"), "Application", name="id3")
+    document.append(_dictionary(columns, target, label_type, labels))
+    model = SubElement(
+        document,
+        "TreeModel",
+        functionName="classification",
+        missingValueStrategy="none",  # a comparison with a missing cell does not hold
+        noTrueChildStrategy="returnLastPrediction",  # where no child takes a row, the split answers
+    )
+    model.append(_mining_schema(columns, target))
+    model.append(_output({*taken, target}, label_type, labels))
+    first = fold(tree, Step, _as_it_is) if size(tree).depth <= _MOST_DEPTH else outline(tree)
+    model.append(_node(first, Element("True"), labels))
+    indent(document)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
+
+
+def _dictionary(
+    columns: list[Input], target: str, label_type: str, labels: Mapping[Any, str]
+) -> Element:
+    """Inputs list no valid values, or pypmml would take an unseen one for missing."""
+    dictionary = Element("DataDictionary", numberOfFields=str(len(columns) + 1))
+    for column in columns:
+        field = SubElement(
+            dictionary,
+            "DataField",
+            name=_literal(column.name),
+            optype="continuous" if column.holds == "floats" else "categorical",
+            dataType=_INPUT_TYPES.get(column.holds, "string"),
+        )
+        if field.get("dataType") == "double":
+            SubElement(field, "Value", value="NaN", property="missing")
+    field = SubElement(
+        dictionary, "DataField", name=_literal(target), optype="categorical", dataType=label_type
+    )
+    field.extend([Element("Value", value=label) for label in labels.values()])
+    return dictionary
+
+
+def _mining_schema(columns: list[Input], target: str) -> Element:
+    schema = Element("MiningSchema")
+    for column in columns:
+        SubElement(schema, "MiningField", name=column.name, invalidValueTreatment="asIs")
+    SubElement(schema, "MiningField", name=target, usageType="target")
+    return schema
+
+
+def _output(taken: set[str], label_type: str, labels: Mapping[Any, str]) -> Element:
+    output = Element("Output")
+    SubElement(
+        output,
+        "OutputField",
+        name=unused("prediction", taken),
+        optype="categorical",
+        dataType=label_type,
+        feature="predictedValue",
+    )
+    for label in labels.values():
+        SubElement(
+            output,
+            "OutputField",
+            name=unused(f"probability({label})", taken),
+            optype="continuous",
+            dataType="double",
+            feature="probability",
+            value=label,
+        )
+    return output
+
+
+def _as_it_is(split: Split[Any], children: tuple[Step, ...]) -> Step:
+    return Step(split, tuple(zip(branches(split.test), children, strict=True)))
+
+
+def _node(first: Step, predicate: Element, labels: Mapping[Any, str]) -> Element:
+    node = Element("Node", score=labels[first.node.label])
+    node.append(predicate)
+    if counts := first.node.counts:
+        node.set("recordCount", repr(math.fsum(counts.values())).removesuffix(".0"))
+    for label, share in shares(first.node).items():
+        SubElement(
+            node,
+            "ScoreDistribution",
+            value=labels[label],
+            recordCount=repr(counts.get(label, 1)),
+            probability=repr(share),
+        )
+    for step in steps(first):
+        if step.rest is None and step is not first:
+            node.append(_node(step, Element("True"), labels))
+        elif isinstance(split := step.node, Split):
+            for condition, then in step.cases:
+                node.append(_node(then, _predicate(split.feature, condition), labels))
+    return node
+
+
+def _predicate(field: str, condition: Condition) -> Element:
+    match condition:
+        case OneOf():
+            options = _listing(field, "equal", "isIn", condition.values)
+        case NoneOf():
+            terms = _listing(field, "notEqual", "isNotIn", condition.values)
+            options = [_compound("and", [_simple(field, "isNotMissing"), *terms])]
+        case Between():
+            bounds = (("greaterThan", condition.low), ("lessOrEqual", condition.high))
+            terms = [_simple(field, operator, at) for operator, at in bounds if at is not None]
+            options = [_compound("and", terms)]
+        case _:
+            assert_never(condition)
+    return _compound("or", options + ([_simple(field, "isMissing")] if condition.missing else []))
+
+
+def _listing(field: str, one: str, many: str, values: tuple[Value, ...]) -> list[Element]:
+    """Comparisons with these values: as a set, but for those that readers of sets disagree on."""
+    together = [value for value in values if _suits_array(value)]
+    if len(together) < 2:
+        return [_simple(field, one, value) for value in values]
+    text = isinstance(together[0], str)
+    predicate = Element("SimpleSetPredicate", field=field, booleanOperator=many)
+    array = SubElement(predicate, "Array", n=str(len(together)), type="string" if text else "real")
+    array.text = " ".join(('"{}"' if text else "{}").format(_literal(v)) for v in together)
+    return [predicate, *(_simple(field, one, value) for value in values if not _suits_array(value))]
+
+
+def _suits_array(value: Value) -> bool:
+    if isinstance(value, str):
+        return re.fullmatch(r'[^\s"\\]+( [^\s"\\]+)*', value) is not None
+    return not isinstance(value, bool) and math.isfinite(value) and value != 0
+
+
+def _simple(field: str, operator: str, value: Value | None = None) -> Element:
+    predicate = Element("SimplePredicate", field=field, operator=operator)
+    if value is not None:
+        predicate.set("value", _literal(value))
+    return predicate
+
+
+def _compound(operator: str, terms: list[Element]) -> Element:
+    if len(terms) == 1:
+        return terms[0]
+    predicate = Element("CompoundPredicate", booleanOperator=operator)
+    predicate.extend(terms)
+    return predicate
+
+
+def _literal(value: Value) -> str:
+    if isinstance(value, str):
+        return checked_text(value, "PMML", _NOT_XML)
+    return str(value).lower().replace("inf", "Infinity")
