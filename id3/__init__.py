@@ -17,6 +17,7 @@ __all__ = [
     "TEXTBOOK",
     "Between",
     "Categories",
+    "Change",
     "ColumnError",
     "Condition",
     "Config",
@@ -38,11 +39,14 @@ __all__ = [
     "NoneOf",
     "OneOf",
     "OptionError",
+    "Range",
     "Rule",
+    "Rules",
     "Schema",
     "Scores",
     "Size",
     "Split",
+    "Step",
     "Test",
     "Threshold",
     "Tree",
@@ -106,12 +110,13 @@ _HOMES = {
     "table.csv": "CsvFile read_csv",
     "learn.config": "Config ROBUST TEXTBOOK",
     "learn.fit": "fit",
-    "learn.gains": "Gain Gains entropy gains",
-    "learn.importances": "importances",
-    "learn.prune": "prune_pessimistic prune_to_leaves simplify",
-    "reason.explain": "Explanation explain",
-    "reason.rules": "Rule rules",
-    "reason.difference": "difference differences",
+    "learn.gains": "Gain Gains entropy gains importances",
+    "learn.prune": "prune_pessimistic simplify",
+    "learn.budget": "prune_to_leaves",
+    "reason.explain": "Explanation Step explain",
+    "reason.constraints": "Range",
+    "reason.rules": "Rule Rules rules",
+    "reason.difference": "Change difference differences",
     "reason.witness": "counterfactual witness",
     "codecs.json": "from_json to_json",
     "codecs.pickle": "from_pickle to_pickle",
@@ -155,14 +160,15 @@ if TYPE_CHECKING:
     from id3.export.pmml import to_pmml
     from id3.export.python import to_python
     from id3.export.sql import to_sql
+    from id3.learn.budget import prune_to_leaves
     from id3.learn.config import ROBUST, TEXTBOOK, Config
     from id3.learn.fit import fit
-    from id3.learn.gains import Gain, Gains, entropy, gains
-    from id3.learn.importances import importances
-    from id3.learn.prune import prune_pessimistic, prune_to_leaves, simplify
-    from id3.reason.difference import difference, differences
-    from id3.reason.explain import Explanation, explain
-    from id3.reason.rules import Rule, rules
+    from id3.learn.gains import Gain, Gains, entropy, gains, importances
+    from id3.learn.prune import prune_pessimistic, simplify
+    from id3.reason.constraints import Range
+    from id3.reason.difference import Change, difference, differences
+    from id3.reason.explain import Explanation, Step, explain
+    from id3.reason.rules import Rule, Rules, rules
     from id3.reason.witness import counterfactual, witness
     from id3.render.dot import to_dot
     from id3.render.graphviz import to_png, to_svg

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 import attrs
@@ -69,6 +70,11 @@ class Table:
         """Some of the columns, under these names."""
         columns = OnDemand(len(names), lambda at: self.columns[positions[at]])
         return Table(names, columns, self.length)
+
+    def kept(self) -> "Table":
+        """The same table, but one that reads each column at most once."""
+        columns = OnDemand(len(self.columns), cache(self.columns.__getitem__))
+        return Table(self.names, columns, self.length)
 
     def take(self, rows: Ints) -> "Table":
         """Some of the rows."""

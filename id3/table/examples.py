@@ -28,6 +28,15 @@ class Examples:
     label: str | None  # the label's name
     weights: Floats | None
 
+    def take(self, chosen: Ints) -> "Examples":
+        """Some of the rows that count."""
+        return attrs.evolve(
+            self,
+            rows=chosen if self.rows is None else self.rows[chosen],
+            labels=self.labels[chosen],
+            weights=None if self.weights is None else self.weights[chosen],
+        )
+
 
 def examples(
     rows: object,

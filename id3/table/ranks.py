@@ -33,10 +33,14 @@ def ranked_cells(column: Column, what: str, rows: Ints | None) -> Ranked:
 
 def ranked_labels(column: Column, what: str, rows: Ints | None) -> Ranked:
     """The same for labels, whose values come as a list and keep their types."""
-    if isinstance(column, Numbers):
-        found = _ranked_numbers(column.array)
-        column = Coded(found.codes, (*found.values.tolist(), None))
+    column = coded_numbers(column) if isinstance(column, Numbers) else column
     return _ranked(column, what, rows, plain_label)
+
+
+def coded_numbers(column: Numbers) -> Coded:
+    """Numbers as codes into their distinct values."""
+    found = _ranked_numbers(column.array)
+    return Coded(found.codes, (*found.values.tolist(), None))
 
 
 def _ranked_numbers(array: Any) -> Ranked:

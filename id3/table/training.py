@@ -42,6 +42,11 @@ class Training:
     labels: Ints  # (rows,) codes into `classes`
     weights: Floats | None  # (rows,)
 
+    def only(self, chosen: list[int]) -> "Training":
+        """The same rows, with some of the features."""
+        features = tuple(self.features[at] for at in chosen)
+        return attrs.evolve(self, features=features, codes=self.codes[chosen])
+
 
 def training(examples: Examples, kinds: Kinds | None) -> Training:
     """Settle each column's kind, from `kinds` or else from its values, and rank its cells."""

@@ -144,6 +144,12 @@ def walk(tree: Tree[L]) -> Iterator[Tree[L]]:
             raise not_a_tree(node)
 
 
+def check_tree(given: object) -> None:
+    """Refuse anything but a tree."""
+    if not isinstance(given, Leaf | Split):
+        raise not_a_tree(given)
+
+
 def not_a_tree(given: object) -> TreeError:
     """The error for something else in the place of a tree."""
     return TreeError(f"expected a tree (a Leaf or a Split), but got {brief(given)}")

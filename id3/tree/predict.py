@@ -59,12 +59,12 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
     if type(tree) is not Split and type(tree) is not Leaf:
         raise not_a_tree(tree)
     named = None if type(row) is tuple else by_name(row)
-    positions = _positions(tree.schema, row) if named is None else {}
+    position = positions(tree.schema, row) if named is None else {}
     node = tree
     path = [node]
     while type(node) is Split:
         if named is None:
-            cell = row[positions[node.feature]]
+            cell = row[position[node.feature]]
         elif node.feature in named:
             cell = named[node.feature]
         else:
@@ -90,7 +90,7 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
     return path
 
 
-def _positions(schema: Schema | None, row: Any) -> Mapping[str, int]:
+def positions(schema: Schema | None, row: Any) -> Mapping[str, int]:
     """Where each feature stands in a positional row."""
     if schema is None:
         raise DataTypeError(

@@ -5,7 +5,7 @@ from itertools import accumulate, islice, takewhile
 
 from id3.errors import OptionError
 from id3.tree.conditions import branches
-from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
+from id3.tree.nodes import Leaf, Split, Tree, check_tree
 from id3.tree.traverse import levels, size
 from id3.tree.values import L, brief
 from id3.tree.words import phrase, shown, tally
@@ -49,8 +49,7 @@ def overview(tree: Tree[L]) -> str:
 
 
 def _lines(tree: Tree[L], max_depth: int | None) -> Iterator[str]:
-    if not isinstance(tree, Leaf | Split):
-        raise not_a_tree(tree)
+    check_tree(tree)
     title = shown(tree.schema.label) if tree.schema and tree.schema.label else "label"
     stack = [(tree, title, "", 0)]  # a node, its heading, the indent of its children, its depth
     while stack:

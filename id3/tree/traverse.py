@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
-from id3.tree.nodes import Leaf, Split, Tree, not_a_tree, remembered, walk
+from id3.tree.nodes import Leaf, Split, Tree, check_tree, not_a_tree, remembered, walk
 from id3.tree.routing import Test
 from id3.tree.values import L, label_order
 
@@ -58,8 +58,7 @@ def fold(
 
 def levels(tree: Tree[L]) -> Iterator[list[Tree[L]]]:
     """The nodes of each depth, left to right, from the root down."""
-    if not isinstance(tree, Leaf | Split):
-        raise not_a_tree(tree)
+    check_tree(tree)
     level = [tree]
     while level:
         yield level

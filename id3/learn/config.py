@@ -1,0 +1,74 @@
+"""How a tree is grown and pruned."""
+
+import math
+from numbers import Real
+from typing import Literal, TypeAlias, get_args
+
+import attrs
+
+from id3.errors import OptionError
+from id3.tree.text import check_depth
+from id3.tree.values import brief, plain
+
+Criterion: TypeAlias = Literal["gain", "gain_ratio", "gini"]
+
+
+@attrs.frozen(kw_only=True)
+class Config:
+    """The learner's settings. The defaults are the textbook's; `attrs.evolve` varies a preset.
+
+    - `max_depth`: the most splits on any path.
+    - `min_leaf`: the least weight that each child must get.
+    - `min_gain`: the least gain, after any charge, that a split must bring.
+    - `criterion`: what the best split is best at.
+    - `group`: split categories into two groups, not one child each.
+    - `charge`: take from a split's gain the bits needed to name it among those tried.
+    - `confidence`: prune pessimistically at this level, where lower prunes more.
+    - `route_unknown`: send a value that a split does not know to its heaviest child.
+    """
+
+    max_depth: int | None = None
+    min_leaf: float = 0
+    min_gain: float = 0
+    criterion: Criterion = "gain"
+    group: bool = False
+    charge: bool = False
+    confidence: float | None = None
+    route_unknown: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        if type(self.max_depth).__module__ == "numpy":  # as from a grid search over an arange
+            object.__setattr__(self, "max_depth", plain(self.max_depth))
+        check_depth(self.max_depth)
+        for name in ("min_leaf", "min_gain"):
+            if not 0 <= _number(value := getattr(self, name)) < math.inf:
+                raise OptionError(f"{name} must be a number, 0 or more, but is {brief(value)}")
+        if self.criterion not in get_args(Criterion):
+            raise OptionError(
+                f"criterion must be one of {get_args(Criterion)}, but is {brief(self.criterion)}"
+            )
+        for name in ("group", "charge", "route_unknown"):
+            if (value := getattr(self, name)) not in (False, True):
+                raise OptionError(f"{name} must be True or False, but is {brief(value)}")
+        if self.confidence is not None:
+            check_confidence(self.confidence)
+
+
+def check_confidence(confidence: object) -> None:
+    """Refuse a pruning level that is not one."""
+    if not 0 < _number(confidence) <= 0.5:
+        raise OptionError(f"confidence must be above 0 and at most 0.5, but is {brief(confidence)}")
+
+
+def _number(value: object) -> float:
+    """A real number as it is, and anything else as NaN, which lies in no range."""
+    return float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+
+
+TEXTBOOK = Config()
+"""Quinlan's ID3: split on information gain until the labels agree."""
+
+ROBUST = Config(
+    min_leaf=2, criterion="gain_ratio", group=True, charge=True, confidence=0.1, route_unknown=True
+)
+"""Small trees that predict new rows well, on any table, without tuning."""

@@ -1,0 +1,153 @@
+"""Entropy and information gain, as a student works them out."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+
+from id3.learn.config import Config
+from id3.learn.grow import grow
+from id3.learn.prune import training_counts
+from id3.table.examples import examples
+from id3.table.inputs import as_column
+from id3.table.ranks import ranked_labels
+from id3.table.training import Kinds, training
+from id3.tree.conditions import branches
+from id3.tree.frozen_map import FrozenMap
+from id3.tree.nodes import Split, Tree, walk
+from id3.tree.traverse import tests_of
+from id3.tree.words import amount, grid, phrase, shown, tally
+
+_MOST_BRANCHES = 12  # that are printed for one feature
+
+
+def entropy(labels: Iterable[object]) -> float:
+    """The entropy of some labels, in bits.
+
+    >>> round(entropy(["yes"] * 9 + ["no"] * 5), 4)
+    0.9403
+    """
+    codes = ranked_labels(as_column(labels, "`labels`"), "the label", None).codes
+    return _bits(np.bincount(codes).tolist())
+
+
+@attrs.frozen
+class Gain:
+    """What splitting all rows on one feature tells of their labels, in bits."""
+
+    gain: float  # the entropy of the labels, less the remainder
+    ratio: float  # the gain over the split information, or 0 where that is 0
+    remainder: float  # the children's entropies, weighted by their shares
+    split_information: float  # the entropy of those shares
+    stump: Tree[Any] = attrs.field(repr=False)  # the split; a leaf if there is nothing to split
+
+
+@attrs.frozen
+class Gains(Mapping[str, Gain]):
+    """Each feature's `Gain` by its name, in column order. It prints as the working, best first."""
+
+    entropy: float
+    counts: Mapping[Any, float]
+    _gains: Mapping[str, Gain]
+
+    def __getitem__(self, feature: str) -> Gain:
+        return self._gains[feature]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._gains)
+
+    def __len__(self) -> int:
+        return len(self._gains)
+
+    def __str__(self) -> str:
+        ranked = sorted(self.items(), key=lambda item: -round(item[1].gain, 9))
+        summary = [["feature", "remainder", "gain", "split information", "ratio"]]
+        working = [["branch", "weight", "entropy", "labels"]]
+        for name, each in ranked:
+            figures = each.remainder, each.gain, each.split_information, each.ratio
+            summary.append([shown(name), *(f"{figure:.4f}" for figure in figures)])
+            working += _working(each.stump)
+        heading = f"entropy {self.entropy:.4f} bits  [{tally(self.counts)}]"
+        return "\n\n".join([heading, grid(summary), grid(working)])
+
+
+def gains(
+    rows: object,
+    names: Iterable[str] | None = None,
+    *,
+    label: str | None = None,
+    labels: object = None,
+    kinds: Kinds | None = None,
+    weights: object = None,
+) -> Gains:
+    """What each feature gains on labelled rows, given as to `fit`; a number at its best threshold.
+
+    >>> gains([("sunny", "no"), ("overcast", "yes")], ["outlook"])["outlook"].gain
+    1.0
+    """
+    data = training(examples(rows, names, label, labels, weights), kinds)
+    counts = grow(data.only([]), Config()).counts
+    found = {
+        feature.name: _gain(grow(data.only([at]), Config(max_depth=1)))
+        for at, feature in enumerate(data.features)
+    }
+    return Gains(_bits(counts.values()), counts, FrozenMap(found))
+
+
+def importances(tree: Tree[Any]) -> Mapping[str, float]:
+    """Each feature's share of all the information that a tree's splits gain, in column order.
+
+    >>> {name: round(share, 2) for name, share in importances(weather).items()}
+    {'outlook': 0.26, 'temperature': 0.0, 'humidity': 0.37, 'windy': 0.37}
+    """
+    gained: defaultdict[str, list[float]] = defaultdict(list)
+    for node in walk(tree):
+        if isinstance(node, Split):
+            gained[node.feature].append(_weight(node) * _gain(node).gain)
+    names = tests_of(tree) if tree.schema is None else tree.schema.names
+    bits = {name: math.fsum(gained[name]) for name in names}
+    total = math.fsum(bits.values()) or 1
+    return FrozenMap((name, each / total) for name, each in bits.items())
+
+
+def _gain(node: Tree[Any]) -> Gain:
+    children = node.children if isinstance(node, Split) else (node,)
+    weights = list(map(_weight, children))
+    masses = (w * _bits(child.counts.values()) for w, child in zip(weights, children, strict=True))
+    remainder = math.fsum(masses) / math.fsum(weights)
+    gain = _bits(node.counts.values()) - remainder
+    gain = gain if gain > 1e-15 else 0.0  # not the rounding of two equal sums
+    information = _bits(weights)
+    return Gain(gain, gain / information if information else 0.0, remainder, information, node)
+
+
+def _weight(node: Tree[Any]) -> float:
+    return math.fsum(training_counts(node).values())
+
+
+def _bits(weights: Iterable[float]) -> float:
+    """The entropy of a distribution."""
+    total = math.fsum(weights := list(weights))
+    return math.fsum(w / total * (math.log2(total) - math.log2(w)) for w in weights)
+
+
+def _working(stump: Tree[Any]) -> list[list[str]]:
+    if not isinstance(stump, Split):
+        return []
+    lines = [
+        [
+            phrase(stump.feature, condition),
+            amount(_weight(child)),
+            f"{_bits(child.counts.values()):.4f}",
+            tally(child.counts),
+        ]
+        for child, condition in zip(
+            stump.children[:_MOST_BRANCHES], branches(stump.test), strict=False
+        )
+    ]
+    if (more := len(stump.children) - len(lines)) > 0:
+        lines.append([f"({more:,} more)", "", "", ""])
+    return lines

@@ -1,0 +1,35 @@
+"""The best split that each feature offers each node."""
+
+import attrs
+
+from id3.learn.config import Config
+from id3.learn.counting import Front
+from id3.learn.impurity import Impurity
+from id3.table.columns import Floats, Ints
+from id3.tree.counts import TIE
+
+NO_OFFER = -1.0  # the gain of a feature that has no allowed split; a real one is 0 or more
+
+
+@attrs.frozen(eq=False)
+class Judge:
+    """What scoring a split needs to know."""
+
+    front: Front
+    impurity: Impurity
+    config: Config
+
+    @property
+    def least_weight(self) -> float:
+        """The weight that each child must reach."""
+        return self.config.min_leaf * (1 - TIE)
+
+
+@attrs.frozen(eq=False)
+class Offers:
+    """Arrays of shape (features, nodes)."""
+
+    gain: Floats
+    information: Floats | None = None  # the entropy of the children's weights, for gain ratio
+    low: Ints | None = None  # for a threshold, the codes on either side of it
+    high: Ints | None = None

@@ -1,0 +1,105 @@
+"""Pruning from a tree's own counts: pure functions from a tree to a smaller one."""
+
+import math
+from collections.abc import Mapping, Sequence
+from statistics import NormalDist
+from typing import TypeAlias
+
+from id3.errors import TreeError
+from id3.learn.config import check_confidence
+from id3.tree.conditions import fallback
+from id3.tree.counts import TIE
+from id3.tree.nodes import Leaf, Split, Tree, trusted_leaf, trusted_split
+from id3.tree.traverse import fold
+from id3.tree.values import L
+
+Costed: TypeAlias = tuple[Tree[L], float]  # a subtree and its errors
+
+
+def simplify(tree: Tree[L]) -> Tree[L]:
+    """Make a leaf of each subtree that gives one label to every row, unknown values included.
+
+    >>> simplify(Split("x", id3.IsMissing(), [Leaf("yes"), Leaf("yes")]))
+    Leaf('yes')
+    """
+
+    def on_split(split: Split[L], children: tuple[Tree[L], ...]) -> Tree[L]:
+        label = children[0].label
+        alike = all(isinstance(child, Leaf) and child.label == label for child in children)
+        if alike and (split.label == label or fallback(split.test) is None):
+            return trusted_leaf(label, split.counts, split.schema)
+        return rebuilt(split, children)
+
+    return fold(tree, lambda leaf: leaf, on_split)
+
+
+def prune_pessimistic(tree: Tree[L], *, confidence: float = 0.25) -> Tree[L]:
+    """Collapse each split that is not expected to make fewer errors than a leaf in its place.
+
+    A leaf's errors are taken at the upper confidence limit of its training error rate, so a small
+    leaf is trusted little. A lower `confidence` prunes more.
+
+    >>> id3.size(prune_pessimistic(weather, confidence=0.01)).leaves
+    1
+    """
+    check_confidence(confidence)
+    z = -NormalDist().inv_cdf(confidence)
+
+    def feared(node: Tree[L]) -> float:
+        wrong = training_errors(node)
+        return _upper_limit(wrong + node.counts.get(node.label, 0), wrong, confidence, z)
+
+    def on_leaf(leaf: Leaf[L]) -> Costed[L]:
+        return leaf, feared(leaf)
+
+    return fold(tree, on_leaf, lambda split, below: cheaper(split, feared(split), below))[0]
+
+
+def _upper_limit(total: float, wrong: float, confidence: float, z: float) -> float:
+    """The errors that `total` rows could hide, as C4.5 estimates them.
+
+    The limit is exact where none were seen, Wilson's with a continuity correction from one error
+    on, and a straight line between the two.
+    """
+    if wrong < 1:
+        none: float = total * (1 - confidence ** (1 / total))
+        return none + wrong * (_upper_limit(total, 1, confidence, z) - none) if wrong else none
+    if wrong + 0.5 >= total:
+        return total
+    rate = (wrong + 0.5) / total
+    margin = z * math.sqrt(rate * (1 - rate) / total + (z / (2 * total)) ** 2)
+    return total * (rate + z * z / (2 * total) + margin) / (1 + z * z / total)
+
+
+def cheaper(
+    split: Split[L], as_leaf: float, below: Sequence[Costed[L]], own_answers: float = 0
+) -> Costed[L]:
+    """A leaf in a split's place, unless the split over these children makes fewer errors."""
+    as_split = math.fsum([own_answers, *(errors for _, errors in below)])
+    if as_leaf <= as_split * (1 + TIE):
+        return collapsed(split), as_leaf
+    return rebuilt(split, [child for child, _ in below]), as_split
+
+
+def training_counts(node: Tree[L]) -> Mapping[L, float]:
+    """A node's counts, which it must have."""
+    if not node.counts:
+        raise TreeError("this needs training counts at every node, as in a tree from id3.fit")
+    return node.counts
+
+
+def training_errors(node: Tree[L]) -> float:
+    """The training weight that a node's label gets wrong."""
+    return math.fsum(w for label, w in training_counts(node).items() if label != node.label)
+
+
+def collapsed(node: Tree[L]) -> Leaf[L]:
+    """A leaf in the place of a node."""
+    return trusted_leaf(node.label, node.counts, node.schema)
+
+
+def rebuilt(split: Split[L], children: Sequence[Tree[L]]) -> Split[L]:
+    """A split over pruned children."""
+    return trusted_split(
+        split.feature, split.test, tuple(children), split.label, split.counts, split.schema
+    )

@@ -1,0 +1,159 @@
+"""Predicting many rows at once."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, Generic, NoReturn
+
+import attrs
+import numpy as np
+
+from id3.errors import DataError, DataTypeError
+from id3.score.flat import FAULTY, MISSING, NUMBER, TEXT, UNKNOWN, UNUSABLE, Flat, flattened
+from id3.table.columns import ABSENT, Bools, Coded, Column, Floats, Ints, Numbers, Table
+from id3.table.inputs import as_table
+from id3.table.ranks import coded_numbers
+from id3.tree.nodes import Tree, check_tree, remembered
+from id3.tree.predict import follow, positions
+from id3.tree.values import L, Value, as_float, plain
+
+_ROWS_AT_ONCE = 8192
+_STEPS_AT_ONCE = 4  # between looks at which rows have come to rest
+
+
+def predict_many(tree: Tree[L], rows: object, *, strict: bool = False) -> tuple[L, ...]:
+    """What `predict` gives for each of many rows, in any form that `fit` takes.
+
+    Named columns are matched by name, in any order, and extra ones are ignored.
+
+    >>> predict_many(weather, [{"outlook": "overcast"}, {"outlook": "rainy", "windy": "TRUE"}])
+    ('yes', 'no')
+    """
+    return answer(tree, rows, strict=strict).labels()
+
+
+@attrs.frozen(eq=False)
+class Answers(Generic[L]):
+    """Where each of many rows came to rest."""
+
+    flat: Flat
+    reached: Ints  # (rows,) indices into `nodes`
+    unknown: Bools  # (rows,) whether a split on the way did not know the row's value
+
+    @property
+    def nodes(self) -> tuple[Tree[L], ...]:
+        return self.flat.nodes
+
+    def labels(self) -> tuple[L, ...]:
+        return tuple(self.flat.labels.take(self.reached).tolist())
+
+
+def answer(tree: Tree[L], rows: object, *, strict: bool = False) -> Answers[L]:
+    """Move all rows down a tree, a depth at a time."""
+    check_tree(tree)
+    table = as_table(rows, tree.schema.names if tree.schema else None, tree)
+    flat = remembered(tree, flattened)
+    reached, notes = np.zeros(table.length, np.intp), np.zeros(table.length, np.int32)
+    columns = _columns(tree, table, flat.features) if table.length else {}
+    if columns:
+        read = list(map(_reader, columns.values(), flat.categories))
+        for start in range(0, table.length, _ROWS_AT_ONCE):
+            block = slice(start, min(start + _ROWS_AT_ONCE, table.length))
+            _descend(flat, read, block, reached[block], notes[block])
+    if (faults := notes & (FAULTY | UNKNOWN * bool(strict))).any():
+        _explain_fault(tree, columns, int(faults.nonzero()[0][0]), strict)
+    return Answers(flat, reached, notes.astype(bool))
+
+
+def _columns(tree: Tree[Any], table: Table, features: tuple[str, ...]) -> dict[str, Column]:
+    """The column of each feature. One that is absent is an error only for a row that needs it."""
+    if table.names is None:
+        try:
+            position = positions(tree.schema, table.columns)
+        except DataError as error:
+            raise type(error)(f"row 0: {error}") from None
+    else:
+        position = {name: at for at, name in enumerate(table.names)}
+    absent = Coded(np.zeros(table.length, np.uint8), (ABSENT,))
+    return {
+        name: table.columns[position[name]] if name in position else absent for name in features
+    }
+
+
+@attrs.frozen(eq=False)
+class _Reader:
+    """A column as a tree sees it. With `index`, the others are by distinct value, not by row."""
+
+    index: Ints | None
+    numbers: Floats  # NaN where a cell is not a number
+    codes: Ints  # empty without `index`
+
+
+def _reader(column: Column, categories: Mapping[Value, int]) -> _Reader:
+    if isinstance(column, Numbers):
+        if not categories:
+            return _Reader(None, column.array, np.empty(0, np.int32))
+        column = coded_numbers(column)
+    codes, numbers = zip(*(_read(value, categories) for value in column.values), strict=True)
+    return _Reader(column.codes, np.array(numbers), np.array(codes, np.int32))
+
+
+def _read(value: object, categories: Mapping[Value, int]) -> tuple[int, float]:
+    try:
+        cell = plain(value)
+    except DataTypeError:
+        return UNUSABLE, math.nan
+    if cell is None:
+        return MISSING, math.nan
+    if isinstance(cell, str):
+        return categories.get(cell, TEXT), math.nan
+    return categories.get(cell, NUMBER), as_float(cell)
+
+
+def _cells(flat: Flat, read: list[_Reader], block: slice) -> tuple[Floats | None, Ints | None]:
+    """Some rows' numbers and codes, of shape (features, rows); None for what is not needed."""
+    shape = len(read), block.stop - block.start
+    numbers = np.empty(shape) if flat.has_thresholds else None
+    codes = np.zeros(shape, np.int32)
+    for at, column in enumerate(read):
+        if column.index is None:
+            cells = column.numbers[block]
+            if numbers is not None:
+                numbers[at] = cells
+                cells = numbers[at]
+            if (missing := cells != cells).any():
+                codes[at] = missing * MISSING
+        else:
+            codes[at] = column.codes.take(column.index[block])
+            if numbers is not None:
+                numbers[at] = column.numbers.take(column.index[block])
+    return numbers, None if flat.only_thresholds and not codes.any() else codes
+
+
+def _descend(flat: Flat, read: list[_Reader], block: slice, reached: Ints, notes: Ints) -> None:
+    """Fill in `reached` and `notes` for one block of rows."""
+    numbers, codes = _cells(flat, read, block)
+    size = len(reached)
+    rows, slots, noted = np.arange(size), reached.copy(), notes.copy()
+    while len(rows):
+        for _ in range(_STEPS_AT_ONCE):
+            cell = flat.feature.take(slots) * size + rows
+            child: Any = 1
+            if codes is not None:
+                child, note = flat.moves.at(flat.key.take(slots) + codes.take(cell))
+                noted |= note
+            if numbers is not None:
+                child = child - (numbers.take(cell) <= flat.threshold.take(slots))
+            slots = flat.first.take(slots) + child
+        reached[rows], notes[rows] = slots, noted
+        moving = (~flat.resting.take(slots)).nonzero()[0]
+        rows, slots, noted = rows.take(moving), slots.take(moving), noted.take(moving)
+
+
+def _explain_fault(tree: Tree[Any], columns: dict[str, Column], at: int, strict: bool) -> NoReturn:
+    """Raise what `predict` raises for this row."""
+    cells = {name: column.cell(at) for name, column in columns.items()}
+    try:
+        follow(tree, {name: cell for name, cell in cells.items() if cell is not ABSENT}, strict)
+    except DataError as error:
+        raise type(error)(f"row {at}: {error}") from None
+    raise AssertionError(f"row {at} is refused in a batch, but not alone")  # pragma: no cover
