@@ -2,19 +2,24 @@
 
 import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, Generic, NamedTuple, TypeAlias
 
 import attrs
 
 from id3.errors import OptionError, missing_extra
+from id3.reason.cells import Cells, cells_of, holds, members
+from id3.reason.domains import Domain, domains_of
+from id3.reason.examples import example, unlisted
+from id3.reason.regions import Region, ends, replayed, tree_choices
+from id3.tree.conditions import NoneOf
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
 from id3.tree.schema import Kind, Schema
 from id3.tree.traverse import Recursion, run, tests_of
-from id3.tree.values import Cell, L, Value, as_float, brief, family, odd_one
+from id3.tree.values import Cell, L, Value, as_float, brief, odd_one
 
 try:
     from hypothesis import strategies as st
@@ -41,6 +46,7 @@ class Table(NamedTuple, Generic[L]):
     names: tuple[str, ...]
 
 
+_MOST_VARIED = 100  # features drawn for one row; Hypothesis refuses thousands of draws
 _WORDS = st.sampled_from("abcdefgh")
 _EDGES = (0.1, 0.2, 1e-9, 3e-9, 1.0, 1 + 2**-52, -0.0, 5e-324, sys.float_info.max)
 _NUMBERS: tuple[st.SearchStrategy[Value], ...] = (
@@ -65,9 +71,10 @@ def features(
     """
     _check_sizes(max_features=(max_features, 1))
     names = draw(st.lists(text, min_size=1, max_size=max_features, unique=True))
+    kinds: st.SearchStrategy[st.SearchStrategy[Value]]
     kinds = st.sampled_from((text, st.booleans(), *_NUMBERS))
     return FrozenMap(
-        (name, tuple(draw(st.lists(draw(kinds), min_size=2, max_size=6).map(dict.fromkeys))))
+        (name, tuple(dict.fromkeys(draw(st.lists(draw(kinds), min_size=2, max_size=6)))))
         for name in names
     )
 
@@ -96,7 +103,7 @@ def tables(
         for values in columns.values()
     ]
     row: st.SearchStrategy[Any] = st.tuples(*cells, _draw_labels(draw, labels))
-    least = max(min_rows, min(max_rows, draw(st.sampled_from((1, 4, 12)))))
+    least = max(min_rows, _draw_size(draw, max_rows // 2))
     drawn = draw(st.lists(row, min_size=least, max_size=max_rows))
     return Table(tuple(drawn), (*columns, _label_name(columns)))
 
@@ -150,7 +157,7 @@ def trees(
             children.append((yield subtree(heirs.count(child))))
         return Split(name, test, children, label=draw(st.none() | label))
 
-    tree = run(subtree(draw(st.integers(0, max_splits)) if columns else 0))
+    tree = run(subtree(_draw_size(draw, max_splits) if columns else 0))
     return attrs.evolve(tree, schema=_schema(tree, columns)) if described else tree
 
 
@@ -189,22 +196,42 @@ def _schema(tree: Tree[L], columns: Features) -> Schema:
 
 
 def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
-    """Rows by feature name, with known, unseen and missing values, and next to each threshold."""
-    tests = tests_of(tree)
-    names = tests if tree.schema is None else tree.schema.names
-    return st.fixed_dictionaries({n: st.sampled_from(_cells(tests.get(n, []))) for n in names})
+    """Rows by feature name, spread evenly over a tree's leaves and fallbacks, however deep.
+
+    Cells lie on and next to thresholds, or are known, unseen, infinite or missing. Shrinks to a
+    plain row of the first leaf.
+    """
+    domains = domains_of(tree)
+    region = Region(domains)
+    trails = [region.trail for _ in ends(tree, tree_choices(), region)]
+    anywhere = {name: _telling_cells(domain.cells, domain) for name, domain in domains.items()}
+
+    @st.composite
+    def rows(draw: st.DrawFn) -> dict[str, Cell]:
+        narrowed = replayed(trails[draw(st.sampled_from(range(len(trails))))])
+        options = anywhere | {n: _telling_cells(cells, domains[n]) for n, cells in narrowed.items()}
+        varied: Iterable[str] = options
+        if len(options) > _MOST_VARIED:
+            varied = draw(st.lists(st.sampled_from(tuple(options)), max_size=_MOST_VARIED))
+        plain = {name: cells[0] for name, cells in options.items()}
+        return plain | {name: draw(st.sampled_from(options[name])) for name in varied}
+
+    return rows()
 
 
-def _cells(tests: list[Test]) -> list[Cell]:
-    found: list[Any] = []
-    for test in tests:
-        if isinstance(test, Threshold):
-            found += [test.value, math.nextafter(test.value, math.inf)]
-        elif isinstance(test, Categories):
-            found += [value for group in test.groups for value in group if value is not None]
-    kind = family(found[0]) if found else "numbers"
-    unseen: dict[object, list[Cell]] = {"text": ["unseen"], "bools": [False, True]}
-    return [*found, *unseen.get(kind, [77]), None]
+def _telling_cells(cells: Cells, domain: Domain) -> list[Cell]:
+    """The cells of a set that are worth trying, the plainest first."""
+    if not domain.tested and not domain.numeric:
+        return [None]  # nothing tells its type
+    found: list[Cell] = [example(cells, domain), *members(cells)]
+    if cells.among is None:
+        found += [*domain.known, unlisted(cells_of(NoneOf(domain.known)), domain)]
+    if cells.among is None and domain.numeric:
+        low = domain.cuts[:1] if cells.low is None else (cells.low,)
+        high = domain.cuts[-1:] if cells.high is None else (cells.high,)
+        found += [x for cut in low + high for x in (cut, math.nextafter(cut, math.inf))]
+        found += [-math.inf, math.inf]
+    return [cell for cell in dict.fromkeys([*found, None]) if holds(cells, cell)]
 
 
 def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features]) -> Features:
@@ -223,6 +250,11 @@ def _draw_labels(draw: st.DrawFn, given: st.SearchStrategy[L] | None) -> st.Sear
         return given
     labels: Sequence[object] = draw(st.sampled_from(_LABELS))
     return st.sampled_from(labels[: draw(st.integers(2, len(labels)))])
+
+
+def _draw_size(draw: st.DrawFn, most: int) -> int:
+    """The larger of two draws, since Hypothesis gives the least number very often."""
+    return max(draw(st.integers(0, most)), draw(st.integers(0, most)))
 
 
 def _label_name(columns: Features) -> str:

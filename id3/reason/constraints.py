@@ -1,0 +1,162 @@
+"""What a user asks of a proof. A mistake here must be an error, or None would prove nothing."""
+
+import math
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+from enum import Enum
+from typing import Any, final
+
+import attrs
+
+from id3.errors import ColumnError, DataTypeError, OptionError
+from id3.reason.cells import Cells, cells_of, meet
+from id3.reason.domains import Domain, Domains
+from id3.reason.rows import plain_cell, wrong_type
+from id3.tree.conditions import Between, NoneOf, OneOf
+from id3.tree.nodes import Tree
+from id3.tree.traverse import labels_of
+from id3.tree.values import as_float, brief, family, plain_label, whole
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Range:
+    """All numbers within the given bounds, fractions too; with `missing`, also a missing cell.
+
+    >>> under_age, working_age = Range(below=18), Range(at_least=18, at_most=65)
+    """
+
+    above: float | None = None
+    at_least: float | None = None
+    below: float | None = None
+    at_most: float | None = None
+    missing: bool = False
+
+    def __repr__(self) -> str:
+        given = attrs.asdict(self, filter=lambda field, value: value is not field.default)
+        return f"Range({', '.join(f'{name}={value!r}' for name, value in given.items())})"
+
+
+def checked_label(tree: Tree[Any], label: object) -> Any:
+    """A label as the tree would give it. One that cannot be meant is an error."""
+    wanted, labels = plain_label(label), labels_of(tree)
+    if family(wanted) != family(labels[0]):
+        raise DataTypeError(
+            f"the label {brief(label)} is not of the type of the tree's labels, {brief(labels)}; "
+            "give it as the tree does"
+        )
+    if tree.counts and not isinstance(wanted, bool | Enum) and wanted not in labels:
+        raise OptionError(
+            f"the tree was not trained on the label {brief(label)}; use one of {brief(labels)}"
+        )
+    return wanted
+
+
+def check_feature(name: object, features: Collection[str], option: str) -> None:
+    """Refuse a name, given in `option`, that is not among `features`."""
+    if not isinstance(name, str) or name not in features:
+        close = get_close_matches(str(name), features, n=1)
+        hint = f"did you mean {brief(close[0])}?" if close else f"it has {brief(tuple(features))}"
+        raise ColumnError(f"`{option}` names {brief(name)}, which the tree does not have; {hint}")
+
+
+def constrained(where: object, domains: Domains) -> dict[str, Cells]:
+    """The cells that `where` allows for each feature that it names. None of the sets is empty."""
+    if not isinstance(where, Mapping):
+        raise OptionError(f"`where` must map feature names to constraints, but is {brief(where)}")
+    allowed = {}
+    for name, constraint in where.items():
+        check_feature(name, domains, "where")
+        cells = meet(domains[name].cells, _allowed(name, constraint, domains[name]))
+        if cells is None:
+            raise OptionError(
+                f"column {brief(name)}: no value meets {brief(constraint)}, so there is nothing "
+                "to prove; widen it"
+            )
+        allowed[name] = cells
+    return allowed
+
+
+def _allowed(name: str, constraint: object, domain: Domain) -> Cells:
+    if isinstance(constraint, range | Between | Range) and domain.family in ("text", "bools"):
+        raise DataTypeError(
+            f"column {brief(name)}: {brief(constraint)} holds numbers, but the tree knows "
+            f"{domain.family} here; give a value or a set of values"
+        )
+    match constraint:
+        case range():
+            if constraint[sys.maxsize :]:
+                raise OptionError(f"column {brief(name)}: that range is too long; use id3.Range")
+            return Cells(constraint if constraint.step > 0 else constraint[::-1])
+        case Between():
+            span = Range(above=constraint.low, at_most=constraint.high, missing=constraint.missing)
+            return _interval(name, span)
+        case Range():
+            return _interval(name, constraint)
+        case OneOf() | NoneOf():
+            listed = _listed(name, constraint.values, domain)
+            if listed.missing:
+                raise OptionError(f"column {brief(name)}: say missing=, not None among the values")
+            return cells_of(attrs.evolve(constraint, values=listed.values))
+    return cells_of(_listed(name, _as_values(name, constraint, domain), domain))
+
+
+def _as_values(name: str, constraint: object, domain: Domain) -> tuple[object, ...]:
+    """One value or many, as a tuple. A pair of numbers is refused, as it may be meant as bounds."""
+    if isinstance(constraint, Mapping | slice):
+        raise OptionError(f"column {brief(name)}: {brief(constraint)} is no constraint; {_FORMS}")
+    scalar = isinstance(constraint, str | bytes | Enum) or getattr(constraint, "shape", None) == ()
+    if scalar or not isinstance(constraint, Iterable):
+        return (constraint,)
+    values = tuple(constraint)
+    pair = len(values) == 2 and not isinstance(constraint, set | frozenset)
+    if pair and domain.family != "text" and "numbers" in [_family(name, v) for v in values]:
+        raise OptionError(
+            f"column {brief(name)}: {brief(constraint)} could be two values or two bounds; {_FORMS}"
+        )
+    return values
+
+
+_FORMS = "give a set of values, or bounds such as id3.Range(at_least=18, below=65)"
+
+
+def _family(name: str, value: object) -> object:
+    return family(plain_cell(value, name))
+
+
+def _listed(name: str, values: Iterable[object], domain: Domain) -> OneOf:
+    """The condition that allows just these values, which must be of the feature's type."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise OptionError(f"column {brief(name)}: values must be a tuple, but got {brief(values)}")
+    cells = [plain_cell(value, name) for value in values]
+    present = [cell for cell in cells if cell is not None]
+    for cell in present:
+        if family(cell) != (known := domain.family or family(present[0])):
+            raise wrong_type(name, cell, known)
+    return OneOf(tuple(sorted(set(map(whole, present)))), len(present) < len(cells))
+
+
+def _interval(name: str, span: Range) -> Cells:
+    """Numbers compare as floats, so `x < 18` is `x <= the float below 18`."""
+    above, at_least, below, at_most = (
+        None if given is None else _bound(name, given)
+        for given in (span.above, span.at_least, span.below, span.at_most)
+    )
+    lows = [above, None if at_least == -math.inf else _float_below(at_least)]
+    low = max((bound for bound in lows if bound is not None), default=None)
+    high = min(bound for bound in (math.inf, at_most, _float_below(below)) if bound is not None)
+    if below == -math.inf or (low is not None and low >= high):
+        return Cells(among=())
+    return Cells(None, low, None if high == math.inf else high, (), bool(span.missing))
+
+
+def _float_below(number: float | None) -> float | None:
+    return None if number is None else math.nextafter(number, -math.inf)
+
+
+def _bound(name: str, given: object) -> float:
+    number = plain_cell(given, name)
+    if number is None or isinstance(number, str | bool):
+        raise DataTypeError(f"column {brief(name)}: a bound must be a number, not {brief(given)}")
+    return as_float(number)

@@ -1,0 +1,116 @@
+"""Rows that get a given label: any within constraints, or the nearest to a given row."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from id3.errors import OptionError
+from id3.reason.cells import Cells, holds
+from id3.reason.constraints import check_feature, checked_label, constrained
+from id3.reason.domains import Domain, domains_of
+from id3.reason.examples import MISSING, UNSEEN, example, example_row, oddness
+from id3.reason.regions import Region, answering, cheapest, tree_choices
+from id3.reason.rows import cell_of, named, wrong_type
+from id3.tree.nodes import Tree
+from id3.tree.values import Cell, L, as_float, brief
+
+# A counterfactual has the fewest changes, then the fewest made-up values, then the least distance.
+_CHANGE, _MADE_UP, _ALL_THRESHOLDS = 2**120, 2**80, 2**40
+
+
+def witness(
+    tree: Tree[L], label: L, *, where: Mapping[str, object] | None = None
+) -> dict[str, Cell] | None:
+    """A row that meets `where` and gets `label`, or None, which proves that there is none.
+
+    `where` maps a feature to a value (None is missing), a set of values, a `Range` of numbers, a
+    Python `range` of whole numbers, or a `Condition`. Other features may hold anything.
+
+    >>> id3.witness(weather, "no", where={"outlook": {"overcast", "sunny"}})
+    {'outlook': 'sunny', 'temperature': None, 'humidity': 'high', 'windy': 'FALSE'}
+    >>> id3.witness(weather, "no", where={"outlook": "overcast"}) is None
+    True
+    """
+    domains = domains_of(tree)
+    allowed = constrained({} if where is None else where, domains)
+    region = Region(domains, allowed)
+    found = _reach(tree, label, region, lambda name, cells: oddness(cells, domains[name]))
+    return None if found is None else example_row(allowed | found, domains)
+
+
+def counterfactual(
+    tree: Tree[L], row: object, label: L, *, fixed: Iterable[str] = (), unseen: bool = True
+) -> dict[str, Any] | None:
+    """`row` with the fewest features changed so that it gets `label`; None if no change does it.
+
+    Features in `fixed` keep their values, and none becomes missing. A category that the tree has
+    never seen is made up only where that saves a change, and with `unseen=False` not even then.
+
+    >>> id3.counterfactual(weather, ("sunny", "hot", "high", "FALSE"), "yes", fixed=["outlook"])
+    {'outlook': 'sunny', 'temperature': 'hot', 'humidity': 'normal', 'windy': 'FALSE'}
+    """
+    domains = domains_of(tree)
+    given = named(row, tree.schema)
+    now = {name: _cell(given, name, domain) for name, domain in domains.items() if domain.tested}
+    held = _fixed_names(fixed, {**domains, **given})
+
+    def price(name: str, cells: Cells) -> int | None:
+        if holds(cells, now[name]):
+            return 0
+        odd = oddness(cells, domains[name])
+        if name in held or odd == MISSING or (odd == UNSEEN and not unseen):
+            return None
+        return _CHANGE + odd * _MADE_UP + _distance(now[name], cells, domains[name])
+
+    found = _reach(tree, label, Region(domains), price)
+    if found is None:
+        return None
+    return dict(given) | {
+        name: example(cells, domains[name], near=now[name])
+        for name, cells in found.items()
+        if not holds(cells, now[name])
+    }
+
+
+def _reach(
+    tree: Tree[L], label: L, region: Region, price: Callable[[str, Cells], int | None]
+) -> dict[str, Cells] | None:
+    """The cheapest part of `region` that gets `label`."""
+    wanted = checked_label(tree, label)
+    return cheapest(
+        tree, tree_choices(), region, lambda place: bool(answering(place).label == wanted), price
+    )
+
+
+def _cell(row: Mapping[str, Any], name: str, domain: Domain) -> Cell:
+    """A cell, checked even off the row's own path, as a change may lead to any split."""
+    cell = cell_of(row, name)
+    if cell is None or domain.family is None:
+        return cell
+    if (type(cell) is str) != (domain.family == "text") or not holds(domain.cells, cell):
+        raise wrong_type(name, cell, domain.family)
+    return cell
+
+
+def _fixed_names(fixed: Iterable[str], features: Mapping[Any, object]) -> set[str]:
+    if not isinstance(fixed, Iterable) or isinstance(fixed, Mapping):
+        raise OptionError(f"`fixed` must be a list of feature names, but is {brief(fixed)}")
+    names = [fixed] if isinstance(fixed, str) else list(fixed)
+    known = dict.fromkeys(name for name in features if isinstance(name, str))
+    for name in names:
+        check_feature(name, known, "fixed")
+    return set(names)
+
+
+def _distance(cell: Cell, cells: Cells, domain: Domain) -> int:
+    """The share of a feature's thresholds that a number must cross to get into `cells`."""
+    if not domain.cuts or not isinstance(cell, int | float):
+        return 0
+    cuts, among = domain.cuts, cells.among
+    if among:
+        first, last = (bisect_left(cuts, as_float(among[end])) for end in (0, -1))
+    else:
+        first = 0 if cells.low is None else bisect_left(cuts, cells.low) + 1
+        last = len(cuts) if cells.high is None else bisect_left(cuts, cells.high)
+    at = bisect_left(cuts, as_float(cell))
+    return max(0, first - at, at - last) * _ALL_THRESHOLDS // len(cuts)
