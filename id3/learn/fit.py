@@ -7,9 +7,9 @@ from id3.errors import OptionError
 from id3.learn.config import TEXTBOOK, Config
 from id3.learn.grow import grow
 from id3.learn.prune import prune_pessimistic
-from id3.table.columns import Ints
+from id3.table.columns import Ints, Kinds
 from id3.table.examples import examples
-from id3.table.training import Kinds, Training, training
+from id3.table.training import Training, training
 from id3.tree.nodes import Tree
 from id3.tree.values import L, brief
 
@@ -71,7 +71,7 @@ def fit(
     |-- age <= 18 -> no  [no 2]
     `-- age > 18 -> yes  [yes 1]
     """
-    data = training(examples(rows, names, label, labels, weights), kinds)
+    data = training(examples(rows, names, label, labels, weights, kinds=kinds), kinds)
     return learnt(data, config, None, progress)
 
 

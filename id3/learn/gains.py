@@ -11,10 +11,11 @@ import numpy as np
 from id3.learn.config import Config
 from id3.learn.grow import grow
 from id3.learn.prune import training_counts
+from id3.table.columns import Kinds
 from id3.table.examples import examples
 from id3.table.inputs import as_column
 from id3.table.ranks import ranked_labels
-from id3.table.training import Kinds, training
+from id3.table.training import training
 from id3.tree.conditions import branches
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Split, Tree, walk
@@ -88,7 +89,7 @@ def gains(
     >>> gains([("sunny", "no"), ("overcast", "yes")], ["outlook"])["outlook"].gain
     1.0
     """
-    data = training(examples(rows, names, label, labels, weights), kinds)
+    data = training(examples(rows, names, label, labels, weights, kinds=kinds), kinds)
     counts = grow(data.only([]), Config()).counts
     found = {
         feature.name: _gain(grow(data.only([at]), Config(max_depth=1)))

@@ -63,7 +63,7 @@ def evaluate(
     1.0
     """
     check_tree(tree)
-    return evaluated(tree, examples(rows, names, label, labels, weights, tree))
+    return evaluated(tree, examples(rows, names, label, labels, weights, tree=tree))
 
 
 def evaluated(tree: Tree[L], given: Examples) -> Evaluation[L]:

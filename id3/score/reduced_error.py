@@ -27,7 +27,7 @@ def prune_reduced_error(
     3
     """
     check_tree(tree)
-    given = examples(rows, names, label, labels, weights, tree)
+    given = examples(rows, names, label, labels, weights, tree=tree)
     answers = answer_examples(tree, given)
     flat = answers.flat
     seen: defaultdict[int, Counter[Any]] = defaultdict(Counter)  # the held-out labels in each slot

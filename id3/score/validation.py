@@ -13,9 +13,9 @@ from id3.errors import OptionError
 from id3.learn.config import TEXTBOOK, Config
 from id3.learn.fit import learnt
 from id3.score.evaluation import Evaluation, evaluated, from_confusion
-from id3.table.columns import Ints
+from id3.table.columns import Ints, Kinds
 from id3.table.examples import examples
-from id3.table.training import Kinds, training
+from id3.table.training import training
 from id3.tree.traverse import Size, size
 from id3.tree.values import L, brief
 from id3.tree.words import grid
@@ -65,7 +65,7 @@ def cross_validate(
     >>> cross_validate([(0, "no"), (1, "yes")] * 5, folds=5).accuracy
     1.0
     """
-    given = examples(rows, names, label, labels, weights)
+    given = examples(rows, names, label, labels, weights, kinds=kinds)
     fold_of = _dealt(given.labels, folds, seed)
     given = attrs.evolve(given, features=given.features.kept())
     data = training(given, kinds)

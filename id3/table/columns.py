@@ -1,7 +1,7 @@
 """The encoded table that every input becomes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from id3.tree.nodes import Tree
+from id3.tree.schema import Kind
 
 Ints: TypeAlias = NDArray[Any]  # of any width and sign
 Floats: TypeAlias = NDArray[np.float64]
 Bools: TypeAlias = NDArray[np.bool_]
+Kinds: TypeAlias = Kind | Mapping[str, Kind]
 
 ABSENT = object()  # the cell of a row that lacks the key, which is not the same as a missing value
 
@@ -100,8 +102,18 @@ class Source(ABC):
     """Data whose cells have no types of their own, such as a text file."""
 
     @abstractmethod
-    def table(self, tree: Tree[Any] | None) -> Table:
-        """The cells as the types, spellings and names that `tree` knows; without one, inferred."""
+    def table(
+        self,
+        tree: Tree[Any] | None,
+        *,
+        labelled: bool = False,
+        label: str | None = None,
+        kinds: Kinds | None = None,
+    ) -> Table:
+        """The cells as the types, spellings and names that `tree` knows; without one, inferred.
+
+        If `labelled`, a column holds labels. `label` and `kinds` are as the user gave them.
+        """
 
 
 def narrowest(count: int) -> np.dtype[Any]:

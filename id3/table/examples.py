@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from id3.errors import ColumnError, DataError, DataTypeError, OptionError
-from id3.table.columns import Column, Floats, Ints, Table
+from id3.table.columns import Column, Floats, Ints, Kinds, Source, Table
 from id3.table.inputs import as_column, as_table, check_distinct
 from id3.table.ranks import ranked_cells, ranked_labels
 from id3.tree.nodes import Tree
@@ -44,13 +44,17 @@ def examples(
     label: str | None,
     labels: object,
     weights: object,
+    *,
+    kinds: Kinds | None = None,
     tree: Tree[Any] | None = None,
 ) -> Examples:
     """Read labelled rows, to learn from them or, given a `tree`, to try it on them."""
     if label is not None and labels is not None:
         raise OptionError("give `label`, a column's name, or `labels`, their values, but not both")
     given = _checked_names(names)
-    table = as_table(rows, given, tree)
+    if isinstance(rows, Source):
+        rows = rows.table(tree, labelled=labels is None, label=label, kinds=kinds)
+    table = as_table(rows, given)
     if not table.length:
         raise DataError("there are no rows; at least one is needed")
     if given is None and table.names is None and tree is not None:

@@ -1,19 +1,17 @@
 """Examples as the learner sees them: each feature of one kind, and each cell a rank."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 import numpy as np
 
 from id3.errors import ColumnError, DataError, DataTypeError, OptionError
-from id3.table.columns import Coded, Floats, Ints
+from id3.table.columns import Coded, Floats, Ints, Kinds
 from id3.table.examples import Examples
 from id3.table.ranks import Ranked, ranked_cells
 from id3.tree.schema import KINDS, Kind, Schema
 from id3.tree.values import as_float, brief, whole
-
-Kinds: TypeAlias = Kind | Mapping[str, Kind]
 
 
 @attrs.frozen(eq=False)

@@ -7,7 +7,7 @@ import attrs
 
 from id3.tree.nodes import Leaf, Split, Tree, check_tree, not_a_tree, remembered, walk
 from id3.tree.routing import Test
-from id3.tree.values import L, label_order
+from id3.tree.values import L, as_float, label_order
 
 R = TypeVar("R")
 
@@ -98,7 +98,9 @@ def _labels(tree: Tree[L]) -> tuple[L, ...]:
     for node in {id(node): node for node in walk(tree)}.values():
         found.update((type(label), label) for label in (node.label, *node.counts))
     floats = any(kind is float for kind, _ in found)
-    return tuple(sorted({label + 0.0 if floats else label for _, label in found}, key=label_order))
+    return tuple(
+        sorted({as_float(label) if floats else label for _, label in found}, key=label_order)
+    )
 
 
 def tests_of(tree: Tree[L]) -> dict[str, list[Test]]:

@@ -43,10 +43,12 @@ def plain(cell: Any) -> Cell:
 
 def _plain_number(number: Any) -> int | float | None:
     """A Decimal, Fraction or int subclass as an int where it is whole, else as a float."""
+    if hasattr(number, "is_nan") and number.is_nan():  # float() refuses Decimal's signalling NaN
+        return None
     near = as_float(number)
     if math.isfinite(near) and number == int(number):
         return int(number)
-    return None if math.isnan(near) else near
+    return near
 
 
 def as_float(number: float) -> float:
