@@ -1,0 +1,98 @@
+"""The commands that learn from a file: `fit`, `cv` and `gains`."""
+
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+import attrs
+import click
+
+import id3
+from id3.cli import reports
+from id3.cli.options import (
+    Roles,
+    config_options,
+    json_option,
+    labelled_file_options,
+    role_options,
+)
+from id3.cli.streams import put, writing
+from id3.cli.terminal import progress, say
+from id3.tree.words import shown
+
+if TYPE_CHECKING:
+    from id3.table.csv.options import Options
+
+
+@click.command()
+@click.argument("file")
+@click.option("-o", "--output", metavar="MODEL", help="Save the tree here, as JSON.")
+@role_options
+@config_options
+@labelled_file_options
+@json_option
+def fit(
+    file: str,
+    output: str | None,
+    roles: Roles,
+    config: "id3.Config",
+    options: "Options",
+    as_json: bool,
+) -> None:
+    """Learn a tree from FILE, and print it."""
+    from id3.cli.lesson import facts, read_lesson, summary
+
+    # The output is opened first, so that a wrong path does not cost the user a long fit.
+    with nullcontext() if output is None else writing(output, file) as write:
+        lesson = read_lesson(file, options, roles)
+        with progress("Learning") as report:
+            tree = id3.fit(lesson.table, **lesson.arguments, config=config, progress=report)
+        if write:
+            write(id3.to_json(tree))
+    read = facts(lesson, tree)
+    say(summary(read))
+    if output != "-":
+        put(reports.dumps(read | attrs.asdict(id3.size(tree))) if as_json else tree)
+        if output is not None:
+            say(f"Saved the tree to {shown(output)}.")
+
+
+@click.command()
+@click.argument("file")
+@click.option("--folds", default=10, show_default=True, help="The number of folds.")
+@click.option("--seed", default=0, show_default=True, help="Fixes which rows go to which fold.")
+@role_options
+@config_options
+@labelled_file_options
+@json_option
+def cv(
+    file: str,
+    folds: int,
+    seed: int,
+    roles: Roles,
+    config: "id3.Config",
+    options: "Options",
+    as_json: bool,
+) -> None:
+    """Estimate accuracy on new rows, by cross-validation on FILE."""
+    from id3.cli.lesson import read_lesson
+
+    lesson = read_lesson(file, options, roles)
+    with progress("Learning") as report:
+        result = id3.cross_validate(
+            lesson.table, **lesson.arguments, folds=folds, seed=seed, config=config, progress=report
+        )
+    put(reports.dumps(reports.cross_validation(result)) if as_json else result)
+
+
+@click.command()
+@click.argument("file")
+@role_options
+@labelled_file_options
+@json_option
+def gains(file: str, roles: Roles, options: "Options", as_json: bool) -> None:
+    """Print the information gain of each column of FILE."""
+    from id3.cli.lesson import read_lesson
+
+    lesson = read_lesson(file, options, roles)
+    result = id3.gains(lesson.table, **lesson.arguments)
+    put(reports.dumps(reports.gains(result)) if as_json else result)

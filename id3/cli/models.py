@@ -1,0 +1,123 @@
+"""The commands that need only a saved tree: `show`, `diff` and `export`."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
+import click
+
+import id3
+from id3.cli import reports
+from id3.cli.options import json_option, output_option
+from id3.cli.streams import put
+from id3.cli.terminal import say
+
+# Each form, and the suffixes of output files that imply it.
+_PICTURES = {
+    "text": (),
+    "rules": (),
+    "dot": (".dot", ".gv"),
+    "mermaid": (".mmd",),
+    "svg": (".svg",),
+    "png": (".png",),
+    "html": (".html", ".htm"),
+}
+_PROGRAMS = {
+    "sql": (".sql",),
+    "pmml": (".pmml", ".xml"),
+    "onnx": (".onnx",),
+    "python": (".py",),
+    "javascript": (".js", ".mjs"),
+}
+
+
+@click.command()
+@click.argument("model")
+@click.option(
+    "--as",
+    "form",
+    type=click.Choice(_PICTURES),
+    help="The form. By default text, or what the output's suffix implies.",
+)
+@click.option("--max-depth", type=int, help="Cut off the splits at this depth.")
+@click.option(
+    "--highlight",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="With html, a cell of a row whose path to mark. Repeatable.",
+)
+@output_option
+def show(
+    model: str, form: str | None, max_depth: int | None, highlight: tuple[str, ...], output: str
+) -> None:
+    """Print or draw the tree in MODEL."""
+    form = form or _implied(output, _PICTURES) or "text"
+    _only_with(form == "html", "--highlight goes with --as html", highlight or None)
+    _only_with(form != "rules", "--max-depth does not go with --as rules", max_depth)
+    tree = id3.load(model)
+    options: dict[str, Any] = {"max_depth": max_depth}
+    if highlight:
+        from id3.cli.rows import typed_row
+
+        options["row"] = typed_row(tree, highlight)
+    result = id3.rules(tree) if form == "rules" else getattr(id3, f"to_{form}")(tree, **options)
+    put(result, output, model)
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@json_option
+def diff(old: str, new: str, as_json: bool) -> None:
+    """List the rows that two trees label differently.
+
+    The exit status is 0 if OLD and NEW agree on every possible row, 1 if not, and 2 on an error.
+    """
+    trees = id3.load(old), id3.load(new)
+    changes = id3.differences(*trees)
+    if as_json:
+        put(reports.dumps(reports.changes(changes, id3.difference(*trees))))
+    elif changes:
+        put(changes)
+    else:
+        say("The trees give every row the same label.")
+    click.get_current_context().exit(1 if changes else 0)
+
+
+@click.command()
+@click.argument("model")
+@click.option(
+    "--as",
+    "form",
+    type=click.Choice(_PROGRAMS),
+    help="The form, unless the output's suffix implies it.",
+)
+@click.option("--table", metavar="NAME", help="With sql, write a SELECT from this table.")
+@click.option(
+    "--dialect",
+    type=click.Choice(["sqlite", "duckdb", "postgres", "spark"]),
+    help="With sql, the engine. By default sqlite.",
+)
+@output_option
+def export(
+    model: str, form: str | None, table: str | None, dialect: str | None, output: str
+) -> None:
+    """Write the tree in MODEL for another runtime."""
+    form = form or _implied(output, _PROGRAMS)
+    if form is None:
+        raise click.UsageError(f"name a form with --as: {', '.join(_PROGRAMS)}")
+    _only_with(form == "sql", "--table and --dialect go with --as sql", table, dialect)
+    given = {"table": table, "dialect": dialect}
+    options = {name: value for name, value in given.items() if value is not None}
+    put(getattr(id3, f"to_{form}")(id3.load(model), **options), output, model)
+
+
+def _implied(output: str, forms: Mapping[str, tuple[str, ...]]) -> str | None:
+    suffix = PurePath(output).suffix.lower()
+    return next((form for form, suffixes in forms.items() if suffix in suffixes), None)
+
+
+def _only_with(allowed: bool, complaint: str, *values: object) -> None:
+    """Refuse an option that would have no effect."""
+    if not allowed and any(value is not None for value in values):
+        raise click.UsageError(complaint)

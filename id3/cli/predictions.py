@@ -1,0 +1,102 @@
+"""A file's rows with the tree's answers beside them, as CSV."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import IO, Any
+
+import attrs
+import numpy as np
+
+from id3.cli.rows import readings, row_of
+from id3.cli.spreadsheet import csv_lines
+from id3.errors import UnknownValueError
+from id3.reason.explain import explain
+from id3.score.batch import Answers, answer
+from id3.table.columns import Coded
+from id3.table.csv.layout import Layout, counted, unused_name
+from id3.table.csv.options import Options
+from id3.table.csv.reading import Reading
+from id3.tree.nodes import Tree
+from id3.tree.predict import shares
+from id3.tree.traverse import labels_of
+from id3.tree.values import brief
+
+_CELLS_AT_ONCE = 1 << 20
+
+
+@attrs.frozen
+class Wanted:
+    """What `predict` is asked for."""
+
+    only_predictions: bool
+    probabilities: bool
+    strict: bool
+
+
+def write_predictions(
+    tree: Tree[Any], file: IO[bytes], options: Options, wanted: Wanted, write: Callable[[str], None]
+) -> list[str]:
+    """Write every row's answer, and give the notices for the user."""
+    classes = labels_of(tree) if wanted.probabilities else ()
+    notices: list[str] = []
+    rows, unknown, first_unknown = 0, 0, ""
+    for part, (sheet, found) in enumerate(readings(tree, file, options)):
+        answers, layout = answer(tree, found.table), sheet.layout
+        if not unknown and answers.unknown.any():
+            first_unknown = _unknown_value(tree, found, int(answers.unknown.argmax()))
+            if wanted.strict:
+                raise UnknownValueError(f"{first_unknown}; leave out --strict for the best answer")
+        if part == 0:
+            notices += found.notices
+            write(_header(layout, classes, wanted))
+        echoed = () if wanted.only_predictions else sheet.columns
+        for some in _slices(found.table.length, len(classes)):
+            columns = [
+                *(column.take(some) for column in echoed),
+                *_answered(answers, some, classes, layout),
+            ]
+            write(csv_lines(columns, layout.separator))
+        rows += found.table.length
+        unknown += int(np.count_nonzero(answers.unknown))
+    if unknown:
+        notices.append(
+            f"{unknown:,} of {counted(rows, 'row')} met a value that a split does not know, and "
+            f"got the tree's best answer. The first is {first_unknown}"
+        )
+    return notices
+
+
+def _slices(rows: int, classes: int) -> Iterator[Any]:
+    """The rows in parts, so that the probabilities of many classes need little memory."""
+    step = max(1, _CELLS_AT_ONCE // (classes + 1))
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def _header(layout: Layout, classes: Sequence[object], wanted: Wanted) -> str:
+    if layout.header_line is None:
+        return ""
+    names = () if wanted.only_predictions else layout.names
+    added = ["prediction", *(f"probability({label})" for label in classes)]
+    texts = ["" if at in layout.unnamed else name for at, name in enumerate(names)]
+    texts += [unused_name(name, set(names)) for name in added]
+    return csv_lines([Coded(np.zeros(1, np.intp), (text,)) for text in texts], layout.separator)
+
+
+def _answered(
+    answers: Answers[Any], rows: Any, classes: Sequence[object], layout: Layout
+) -> list[Coded]:
+    """The column of labels, and one of probabilities for each class, worked out once a node."""
+    reached, codes = np.unique(answers.reached[rows], return_inverse=True)
+    nodes = [answers.nodes[at] for at in reached.tolist()]
+    columns = [Coded(codes, tuple(str(node.label) for node in nodes))]
+    found = list(map(shares, nodes)) if classes else []
+    mark = layout.notation.mark or "."
+    for label in classes:
+        texts = (repr(each.get(label, 0.0)).replace(".", mark) for each in found)
+        columns.append(Coded(codes, tuple(texts)))
+    return columns
+
+
+def _unknown_value(tree: Tree[Any], found: Reading, at: int) -> str:
+    step = next(step for step in explain(tree, row_of(found.table, at)).steps if not step.known)
+    value = "a missing cell" if step.value is None else brief(step.value)
+    return f"line {found.lines[at]}, column {brief(step.feature)}: {value} is unknown there"

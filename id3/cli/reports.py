@@ -1,0 +1,108 @@
+"""Reports as JSON. Labels and values stay in arrays, as an object's keys could only be text."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import attrs
+
+import id3
+from id3.tree.words import phrase
+
+
+def dumps(report: object, *, indent: int | None = 2) -> str:
+    """Standard JSON, which has no infinity or NaN: the one is written as text, the other null."""
+    return json.dumps(_finite(report), indent=indent, ensure_ascii=False)
+
+
+def _finite(item: object) -> object:
+    if isinstance(item, dict):
+        return {key: _finite(value) for key, value in item.items()}
+    if isinstance(item, list | tuple):
+        return list(map(_finite, item))
+    if isinstance(item, float) and not math.isfinite(item):
+        return None if math.isnan(item) else str(item)
+    return item
+
+
+def evaluation(result: "id3.Evaluation[Any]") -> dict[str, Any]:
+    """What `evaluate` found."""
+    return {
+        "rows": result.rows,
+        "accuracy": result.accuracy,
+        "baseline": result.baseline,
+        "balanced_accuracy": result.balanced_accuracy,
+        "unknown": result.unknown,
+        "macro": attrs.asdict(result.macro),
+        "weighted": attrs.asdict(result.weighted),
+        "per_class": [
+            {"label": label, **attrs.asdict(scores)} for label, scores in result.per_class.items()
+        ],
+        "confusion": [
+            {"actual": actual, "predicted": predicted, "rows": rows}
+            for (actual, predicted), rows in result.confusion.items()
+            if rows
+        ],
+    }
+
+
+def cross_validation(result: "id3.CrossValidation[Any]") -> dict[str, Any]:
+    """What `cross_validate` found."""
+    folds = zip(result.folds, result.sizes, strict=True)
+    return {
+        "accuracy": result.accuracy,
+        "pooled": evaluation(result.pooled),
+        "folds": [evaluation(fold) | attrs.asdict(size) for fold, size in folds],
+    }
+
+
+def gains(result: "id3.Gains") -> dict[str, Any]:
+    """What `gains` found."""
+    fields = ("gain", "ratio", "remainder", "split_information")
+    return {
+        "entropy": result.entropy,
+        "features": [
+            {"name": name, **{field: getattr(gain, field) for field in fields}}
+            for name, gain in result.items()
+        ],
+    }
+
+
+def explanation(result: "id3.Explanation[Any]") -> dict[str, Any]:
+    """What `explain` found."""
+    return {
+        "label": result.label,
+        "known": result.known,
+        "counts": _counts(result.counts),
+        "steps": [
+            {
+                "feature": step.feature,
+                "value": step.value,
+                "condition": phrase(step.feature, step.condition),
+                "known": step.known,
+                "counts": _counts(step.counts),
+            }
+            for step in result.steps
+        ],
+    }
+
+
+def _counts(counts: Mapping[Any, float]) -> list[dict[str, Any]]:
+    return [{"label": label, "weight": weight} for label, weight in counts.items()]
+
+
+def changes(found: Iterable[Any], example: object) -> dict[str, Any]:
+    """What `differences` found, and a row on which the trees differ."""
+    return {
+        "differ": example is not None,
+        "example": example,
+        "changes": [
+            {
+                "conditions": [phrase(*each) for each in change.conditions],
+                "old": change.old,
+                "new": change.new,
+            }
+            for change in found
+        ],
+    }

@@ -1,0 +1,59 @@
+"""Single rows, from a file or from the command's arguments."""
+
+from collections.abc import Iterator, Sequence
+from typing import IO, Any
+
+import click
+
+from id3.table.columns import Table
+from id3.table.csv.file import stream_sheets
+from id3.table.csv.known import known_features, known_value
+from id3.table.csv.options import Options
+from id3.table.csv.reading import Reading, read_for_tree
+from id3.table.csv.sheet import Sheet
+from id3.table.csv.spelling import find_names, listing
+from id3.tree.nodes import Tree
+from id3.tree.values import Cell, brief, plain, whole
+
+
+def readings(tree: Tree[Any], file: IO[bytes], options: Options) -> Iterator[tuple[Sheet, Reading]]:
+    """A file of any length, a part at a time: as it was typed, and as the tree reads it."""
+    for sheet in stream_sheets(file, options):
+        yield sheet, read_for_tree(sheet, tree, False, None)
+
+
+def row_of(table: Table, at: int) -> dict[str, Cell]:
+    """One row of a table, by name."""
+    columns = zip(table.names or (), table.columns, strict=True)
+    return {name: _tidy(plain(column.cell(at))) for name, column in columns}
+
+
+def typed_row(
+    tree: Tree[Any], pairs: Sequence[str], options: Options | None = None
+) -> dict[str, Cell]:
+    """Arguments of the form NAME=VALUE, read as the cells of a file would be."""
+    known = known_features(tree)
+    names = tree.schema.names if tree.schema else tuple(known)
+    row: dict[str, Cell] = {}
+    for pair in pairs:
+        name, text = _name_and_value(pair, names)
+        if name in row:
+            raise click.UsageError(f"{brief(name)} is given twice")
+        held = known.get(name)
+        row[name] = _tidy(known_value(name, text, held, options or Options())) if held else None
+    return row
+
+
+def _name_and_value(pair: str, names: Sequence[str]) -> tuple[str, str]:
+    """Cut at the first `=` that follows a feature's name. Names and values may hold `=` too."""
+    for name in (pair[:at] for at, character in enumerate(pair) if character == "="):
+        if found := find_names([name], names):
+            return names[found[name]], pair[len(name) + 1 :]
+    raise click.UsageError(
+        f"expected NAME=VALUE, but got {brief(pair)}; the tree's features are {listing(names)}"
+    )
+
+
+def _tidy(cell: Cell) -> Cell:
+    """A whole number as the int that the user typed."""
+    return whole(cell) if isinstance(cell, float) and abs(cell) < 2**53 else cell

@@ -1,0 +1,114 @@
+"""The commands that put rows through a saved tree: `predict`, `evaluate` and `explain`."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import id3
+from id3.cli import reports
+from id3.cli.options import file_options, json_option, labelled_file_options, output_option
+from id3.cli.streams import put, reading, writing
+from id3.cli.terminal import note
+
+if TYPE_CHECKING:
+    from id3.table.csv.options import Options
+
+
+@click.command()
+@click.argument("model")
+@click.argument("file")
+@output_option
+@click.option("--only-predictions", is_flag=True, help="Leave out the columns of FILE.")
+@click.option("--probabilities", is_flag=True, help="Add a column for each class.")
+@click.option("--strict", is_flag=True, help="Stop at a value that a split does not know.")
+@file_options
+def predict(model: str, file: str, output: str, options: "Options", **wanted: bool) -> None:
+    """Write the rows of FILE as CSV, with a column of predictions."""
+    from id3.cli.predictions import Wanted, write_predictions
+
+    tree = id3.load(model)
+    bar = output != "-" or not sys.stdout.isatty()  # rows on the screen are progress enough
+    with writing(output, model, file) as write, reading(file, "Predicting", bar=bar) as source:
+        notices = write_predictions(tree, source, options, Wanted(**wanted), write)
+    note(notices)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("file")
+@click.option("--label", metavar="NAME", help="The column of true labels, if not the tree's own.")
+@labelled_file_options
+@json_option
+def evaluate(model: str, file: str, label: str | None, options: "Options", as_json: bool) -> None:
+    """Report how well a tree predicts the labels in FILE."""
+    from id3.table.csv.file import read_sheet
+    from id3.table.csv.reading import read_for_tree
+
+    tree = id3.load(model)
+    with reading(file) as source:
+        found = read_for_tree(read_sheet(source, options), tree, True, label)
+    note(found.notices)
+    result = id3.evaluate(tree, found.table, label=found.label)
+    put(reports.dumps(reports.evaluation(result)) if as_json else result)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("given", metavar="(FILE | NAME=VALUE...)", nargs=-1, required=True)
+@click.option(
+    "--row",
+    type=click.IntRange(1, sys.maxsize),
+    metavar="N",
+    help="Explain only the Nth row of FILE.",
+)
+@file_options
+@json_option
+def explain(
+    model: str, given: tuple[str, ...], row: int | None, options: "Options", as_json: bool
+) -> None:
+    """Say why rows get their labels.
+
+    Give a FILE of rows, or one row as in: outlook=sunny humidity=high
+    """
+    from id3.cli.rows import typed_row
+
+    tree = id3.load(model)
+    if len(given) == 1 and ("=" not in given[0] or os.path.exists(given[0])):
+        _explain_file(tree, given[0], row, options, as_json)
+    elif row is not None:
+        raise click.UsageError("--row goes with a FILE")
+    else:
+        cells = typed_row(tree, given, options)
+        try:
+            result = id3.explain(tree, cells)
+        except id3.ColumnError as error:
+            raise click.UsageError(f"{error} (here, NAME=VALUE, or NAME= alone)") from None
+        put(reports.dumps(reports.explanation(result)) if as_json else result)
+
+
+def _explain_file(
+    tree: "id3.Tree[Any]", path: str, only: int | None, options: "Options", as_json: bool
+) -> None:
+    from id3.cli.rows import readings, row_of
+
+    count = 0
+    with writing("-", path) as write, reading(path, bar=False) as file:
+        for part, (_, found) in enumerate(readings(tree, file, options)):
+            note(() if part else found.notices)
+            for at, line in enumerate(found.lines.tolist()):
+                count += 1
+                if only not in (None, count):
+                    continue
+                result = id3.explain(tree, row_of(found.table, at))
+                if as_json:
+                    report = {"row": count, "line": line} | reports.explanation(result)
+                    write(reports.dumps(report, indent=None) + "\n")
+                else:
+                    gap = "\n" if count > 1 and not only else ""
+                    write(f"{gap}Row {count} (line {line})\n{result}\n")
+                if only:
+                    return
+    if only:
+        raise click.UsageError(f"there is no row {only:,}; the file has {count:,}")

@@ -1,0 +1,127 @@
+"""Rows that may not be what they seem. Each doubt is an error, which an option settles."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from id3.errors import DataError
+from id3.table.csv.numbers import MARKERS, readings
+from id3.table.csv.options import KEEP_ROWS, NO_HEADER, SEPARATOR, skipping, use
+from id3.table.csv.records import trim
+from id3.table.csv.sheet import Sheet
+from id3.table.csv.spelling import listing
+from id3.tree.values import brief
+
+_SAMPLE_ROWS = 200
+_TOTAL = re.compile(
+    r"(grand |sub-?)?(totals?|totale|totaal|sum|summe|gesamt|average|合计|总计|合計|итого) ?:?",
+    re.I,
+)
+
+
+def doubt_header(sheet: Sheet) -> None:
+    """Refuse a header that looks like data, and a first row that looks like more header."""
+    layout = sheet.layout
+    options, line = layout.options, layout.header_line
+    if line is None:
+        return
+    if len(layout.names) == 1 and not options.separator and re.search(r"[\s:]", layout.names[0]):
+        raise DataError(
+            f"line {line} has no comma, semicolon or tab, so the file is one column: "
+            f"{brief(layout.names[0])}. To name what separates its cells, {SEPARATOR}"
+        )
+    sample = [
+        [trim(column.values[code]) for code in column.codes[:_SAMPLE_ROWS].tolist()]
+        for column in sheet.columns
+    ]
+    header = ["" if at in layout.unnamed else name for at, name in enumerate(layout.names)]
+    if options.header is None and _is_data(header, sample):
+        raise DataError(
+            f"line {line} looks like data, not like the names of columns: {listing(header, 6)}. "
+            f"If it is data, {NO_HEADER}; if these are names, {use('--header', 'header=True')}"
+        )
+    if not options.keep_rows and len(sheet.lines) > 8 and _starts_oddly(sample):
+        first = int(sheet.lines[0])
+        raise DataError(
+            f"line {first} is unlike the rows below it: {listing([c[0] for c in sample], 6)}. If "
+            f"it is the header, {skipping(line)}; if it holds units or notes, {skipping(first)}; "
+            f"if it is data, {KEEP_ROWS}"
+        )
+
+
+def _is_data(header: Sequence[str], sample: Sequence[Sequence[str]]) -> bool:
+    """Whether numbers head every column of numbers, or half the names come again as values."""
+    pairs = list(zip(header, sample, strict=True))
+    above_numbers = [name for name, column in pairs if name not in MARKERS and _is_numeric(column)]
+    if above_numbers:
+        return all(map(readings, above_numbers))
+    again = sum(name in column for name, column in pairs if name)
+    return again >= max(2, len(pairs) / 2)
+
+
+def _is_numeric(column: Sequence[str]) -> bool:
+    texts = [text for text in column[:20] if text not in MARKERS]
+    return bool(texts) and all(map(readings, texts))
+
+
+def _starts_oddly(sample: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row fits none of the columns whose other cells follow a pattern."""
+    misfits = 0
+    for first, *rest in sample:
+        if first in MARKERS:
+            continue
+        if _is_numeric(rest):
+            if readings(first):
+                return False
+            misfits += 1
+        elif first in rest:
+            return False
+        elif min(Counter(rest).values()) > 1:
+            misfits += 1
+    return misfits > 1
+
+
+def doubt_rows(sheet: Sheet) -> None:
+    """Refuse a header that comes again, and a last row of totals."""
+    layout = sheet.layout
+    if layout.options.keep_rows or not len(sheet.lines):
+        return
+    if layout.header_line is not None and (line := _second_header(sheet)):
+        raise DataError(
+            f"line {line} repeats the header on line {layout.header_line}. To leave it out, "
+            f"{skipping(line)}; if both are data, {NO_HEADER}; if only this one is, {KEEP_ROWS}"
+        )
+    for column in sheet.columns:
+        last = column.values[column.codes[-1]]
+        if not trim(last):
+            continue
+        alone = column.values.count(last) == np.count_nonzero(column.codes == column.codes[-1]) == 1
+        if alone and _TOTAL.fullmatch(trim(last)) and _has_no_words(sheet):
+            line = int(sheet.lines[-1])
+            raise DataError(
+                f"line {line} looks like a row of totals: it starts with {brief(trim(last))}. "
+                f"To leave it out, {skipping(line)}; if it is data, {KEEP_ROWS}"
+            )
+        return
+
+
+def _has_no_words(sheet: Sheet) -> bool:
+    """Whether the last row is numbers and gaps, after its first word."""
+    texts = [trim(column.values[column.codes[-1]]) for column in sheet.columns]
+    figures = [text for text in texts if text not in MARKERS][1:]
+    return bool(figures) and all(map(readings, figures))
+
+
+def _second_header(sheet: Sheet) -> int | None:
+    layout = sheet.layout
+    named = [at for at in range(len(layout.names)) if at not in layout.unnamed]
+    rows = np.arange(len(sheet.lines))
+    for at in named:
+        column, name = sheet.columns[at], layout.names[at]
+        is_name = np.array([name in text and trim(text) == name for text in column.values])
+        rows = rows[is_name[column.codes[rows]]]
+        if not len(rows):
+            return None
+    return int(sheet.lines[rows[0]]) if len(named) > 1 else None

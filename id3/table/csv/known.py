@@ -1,0 +1,129 @@
+"""A column read as the types and spellings that a tree knows. Nothing is guessed here.
+
+Each text's value depends on the tree and the layout alone, and not on the other rows.
+"""
+
+from collections.abc import Collection
+from enum import Enum
+from typing import Any
+from unicodedata import normalize
+
+import attrs
+import numpy as np
+
+from id3.table.columns import Coded, Column
+from id3.table.csv.layout import Layout
+from id3.table.csv.numbers import MARKERS, find_notation
+from id3.table.csv.options import Options
+from id3.table.csv.records import trim
+from id3.table.csv.sheet import Cells, Sheet
+from id3.table.csv.spelling import commonest_spellings, known_spellings, listing, value_key
+from id3.table.csv.values import as_numbers, plain_numbers, possible_numbers
+from id3.table.encode import coded
+from id3.tree.nodes import Tree
+from id3.tree.routing import Categories, Threshold
+from id3.tree.traverse import labels_of, tests_of
+from id3.tree.values import Cell, brief, family, plain
+
+_BOOLS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False),
+}
+
+
+@attrs.frozen
+class Known:
+    """What a tree holds of one column: the family of its values, and the values that it names."""
+
+    family: str | type
+    values: frozenset[Any]
+
+
+def known_features(tree: Tree[Any]) -> dict[str, Known]:
+    """What a tree holds of each feature that it tests."""
+    kinds = dict(zip(tree.schema.names, tree.schema.kinds, strict=True)) if tree.schema else {}
+    known = {}
+    for name, tests in tests_of(tree).items():
+        groups = [group for test in tests if isinstance(test, Categories) for group in test.groups]
+        values = [value for group in groups for value in group]
+        numeric = kinds.get(name) == "numeric" or any(isinstance(t, Threshold) for t in tests)
+        named = next((family(value) for value in values if value is not None), None)
+        known[name] = Known(named or ("numbers" if numeric else "text"), frozenset(values))
+    return known
+
+
+def known_feature(sheet: Sheet, at: int, known: Known) -> Column:
+    """A feature's column."""
+    if known.family == "numbers" and (numbers := plain_numbers(sheet, at, codes_too=True)):
+        return numbers
+    return _read(sheet.cells(at), known, sheet.layout)
+
+
+def known_value(name: str, text: str, known: Known, options: Options) -> Cell:
+    """One cell that stands in no file, read as if in a file with commas."""
+    notation = find_notation([[trim(text)]], ",", options.decimal)
+    layout = Layout(options, ",", notation, None, (name,), frozenset(), 1, ())
+    sheet = Sheet(layout, np.zeros(1, np.int64), (coded([text]),))
+    return plain(known_feature(sheet, 0, known).cell(0))
+
+
+def known_label(cells: Cells, tree: Tree[Any], layout: Layout) -> tuple[Coded, list[str]]:
+    """The label's column, and a notice of classes that the tree never gives."""
+    labels = labels_of(tree)
+    enum = labels[0].__class__ if isinstance(labels[0], Enum) else None
+    if enum is not None:
+        column = _as_members(cells, enum, layout)
+    else:
+        column = _read(cells, Known(family(labels[0]), frozenset(labels)), layout)
+    new = set(column.values).difference([*labels, None])
+    if not new:
+        return column, []
+    if family(labels[0]) == "text":  # new classes have no spelling in the tree, so they vote
+        counts = {text: count for text, count in cells.counts().items() if text in new}
+        winners = commonest_spellings(counts, known_spellings(labels, layout.options.keep_case)[1])
+        column = Coded(column.codes, tuple(winners.get(value, value) for value in column.values))
+    texts = [text for text, value in zip(cells.texts, column.values, strict=True) if value in new]
+    line, text = cells.first(texts)
+    return column, [
+        f"the label {brief(text)} (line {line}) is not among the tree's: {listing(labels, 6)}"
+    ]
+
+
+def _read(cells: Cells, known: Known, layout: Layout) -> Coded:
+    if known.family == "numbers":
+        return as_numbers(cells, possible_numbers(cells, layout), layout, learning=False)
+    if known.family == "bools":
+        if words := [t for t in cells.texts if t not in MARKERS and t.lower() not in _BOOLS]:
+            cells.refuse(words, lambda _: "is not true or false, as the tree needs; correct it")
+        return cells.read(lambda text: _BOOLS.get(text.lower()))
+    return _as_spelt(cells, known.values, layout)
+
+
+def _as_spelt(cells: Cells, known: Collection[Any], layout: Layout) -> Coded:
+    """Texts in the tree's spelling, where it has one."""
+    texts = [value for value in known if isinstance(value, str)]
+    exact = {normalize("NFC", text): text for text in sorted(texts)} | {t: t for t in texts}
+    # A tree that was learnt from rows of text has the empty text where a file has a gap.
+    gap = "" if "" in known and None not in known else None
+    if all(text in exact or not text for text in cells.texts):
+        return cells.read(lambda text: exact[text] if text else gap)
+    spellings, keep_case = known_spellings(texts, layout.options.keep_case)
+
+    def spelt(text: str) -> str | None:
+        if not text:
+            return gap
+        return exact.get(text) or spellings.get(value_key(text, keep_case), text)
+
+    return cells.read(spelt)
+
+
+def _as_members(cells: Cells, enum: type[Enum], layout: Layout) -> Coded:
+    members = enum.__members__
+    names = _as_spelt(cells, members.keys(), layout).values
+    pairs = zip(cells.texts, names, strict=True)
+    if strangers := [text for text, name in pairs if text and name not in members]:
+        cells.refuse(
+            strangers,
+            lambda _: f"names no member of {enum.__name__}; write one of {listing(list(members))}",
+        )
+    return Coded(cells.codes, tuple(map(members.get, names)))

@@ -1,0 +1,189 @@
+"""Where the table stands in a file: its separator, its header and its width.
+
+All of this is decided from the file's first lines, so it is the same however the rest is read.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import IO
+from unicodedata import normalize
+
+import attrs
+
+from id3.errors import DataError
+from id3.table.csv.numbers import Notation, find_notation
+from id3.table.csv.options import ENCODING, NO_HEADER, SEPARATOR, Options, skipping
+from id3.table.csv.records import Line, Record, read_lines, read_records, trim
+from id3.tree.values import brief
+
+_SEPARATORS = "\t;|,"  # where two fit equally well, the one that is rarer in text wins
+_SAMPLE_ROWS = 1000
+_SAMPLE_CHARACTERS = 1 << 20
+_TITLE_ROWS = 100
+
+
+@attrs.frozen
+class Layout:
+    """How a file's rows are read. A column that the header leaves blank is named as in `x3`."""
+
+    options: Options
+    separator: str
+    notation: Notation
+    header_line: int | None
+    names: tuple[str, ...]
+    unnamed: frozenset[int]
+    widest: int  # a row may have this many cells, if those past the names are blank
+    notices: tuple[str, ...]
+
+    def fitted(self, line: int, cells: list[str]) -> list[str]:
+        """A row without its trailing separators. A ragged row is an error."""
+        width = len(self.names)
+        if width <= len(cells) <= self.widest and not trim("".join(cells[width:])):
+            return cells[:width]
+        model = f"the header on line {self.header_line} has" if self.header_line else "others have"
+        raise DataError(
+            f"line {line} has {counted(len(cells), 'cell')}, but {model} {width}: "
+            f"{brief(self.separator.join(cells))}. Give it one cell a column, with quotes around "
+            f"any that holds {self.separator!r}, or {skipping(line)}. If {self.separator!r} is "
+            f"not the separator, {SEPARATOR}"
+        )
+
+
+def counted(number: int, thing: str) -> str:
+    """A number of things, as in `1 row` and `2,000 rows`."""
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def find_layout(file: IO[bytes], options: Options) -> tuple[Layout, Iterator[Record]]:
+    """A file's layout, and its records below the header."""
+    lines = read_lines(file, options)
+    first_lines = _first_lines(lines)
+    if first_lines and (hint := re.fullmatch(r'"?sep=([^"])"?', first_lines[0][1])):
+        separator, first_lines = options.separator or hint[1], first_lines[1:]
+    else:
+        separator = options.separator or _find_separator([text for _, text in first_lines])
+    records = read_records(chain(first_lines, lines), separator, options)
+    last_line = first_lines[-1][0] if first_lines else 0
+    head: list[Record] = []
+    for record in records:
+        head.append(record)
+        if record[0] >= last_line:
+            break
+    if not head:
+        raise DataError("the file is empty; it needs a header and some rows")
+
+    sample = [[trim(cell) for cell in cells] for _, cells in head]
+    usual = _usual_width([len(cells) for cells in sample])
+    top = _count_titles(sample, usual, options)
+    start = top + (options.header is not False)
+    columns = list(zip_longest(*sample[start:], fillvalue=""))
+    header_line = head[top][0] if start > top else None
+    header = _header(sample[top], header_line, columns) if header_line else [""] * usual
+    notation = find_notation(columns, separator, options.decimal)
+    notices = ["numbers are read with a decimal comma"] * (
+        notation.mark == "," and not options.decimal
+    )
+    if top:
+        title = brief(" ".join(filter(None, sample[0])))
+        notices.append(f"skipped {counted(top, 'row')} above line {head[top][0]}, from {title}")
+    layout = Layout(
+        options,
+        separator,
+        notation,
+        header_line,
+        _all_named(header),
+        frozenset(at for at, name in enumerate(header) if not name),
+        max(usual, len(sample[top])),
+        tuple(notices),
+    )
+    return layout, chain(head[start:], records)
+
+
+def _first_lines(lines: Iterator[Line]) -> list[Line]:
+    """Enough of a file to judge it by, from its first line of text."""
+    first: list[Line] = []
+    characters = 0
+    for line in islice(_from_first_text(lines), _SAMPLE_ROWS):
+        first.append(line)
+        characters += len(line[1])
+        if characters > _SAMPLE_CHARACTERS and len(first) > 10:
+            break
+    return first
+
+
+def _from_first_text(lines: Iterator[Line]) -> Iterator[Line]:
+    return chain(islice((line for line in lines if trim(line[1])), 1), lines)
+
+
+def _find_separator(lines: Sequence[str]) -> str:
+    """The separator that is on most lines, and then the one that is on them most evenly."""
+    text = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*+"', "_", "\n".join(lines))  # hide quoted cells
+    bare = [
+        re.sub(r"(?<=\d),(?=\d)", "", line) if re.search(r"[\t;|]", line) else line
+        for line in text.split("\n")
+        if trim(line)
+    ]
+
+    def fit(separator: str) -> tuple[int, int]:
+        counts = Counter(line.count(separator) for line in bare if separator in line)
+        return counts.total(), max(counts.values(), default=0)
+
+    best = max(_SEPARATORS, key=fit)
+    return best if fit(best)[0] > 1 or (bare and best in bare[-1]) else ","
+
+
+def _usual_width(widths: Sequence[int]) -> int:
+    """The commonest width; of equally common ones, the first, unless that is a lone cell."""
+    counts = Counter(widths)
+    if counts[1] <= 2 * len(widths) / 3 or len(widths) - counts[1] > 1:
+        del counts[1]
+    return counts.most_common(1)[0][0]
+
+
+def _count_titles(sample: Sequence[Sequence[str]], usual: int, options: Options) -> int:
+    """How many rows stand above the table: comments, and those that fill little of its width."""
+    used = len({at for row in sample if len(row) == usual for at, cell in enumerate(row) if cell})
+    for top, row in enumerate(sample[:_TITLE_ROWS]):
+        filled = sum(map(bool, row))
+        if options.header is False:  # a row of data may well be almost blank
+            is_title = len(row) == 1 < usual
+        elif len(row) == usual:
+            is_title = filled <= used / 2 and not (filled == used - 1 and not row[0])
+        else:
+            is_title = filled < used and (filled <= max(2, used / 2) or row[0].startswith("#"))
+        if not is_title:
+            return top
+    return 0
+
+
+def _header(cells: Sequence[str], line: int, columns: Sequence[Sequence[str]]) -> list[str]:
+    """The names in a header, up to the last column that has a name or a value."""
+    names = [normalize("NFC", cell) for cell in cells]
+    while not names[-1] and not (len(names) <= len(columns) and any(columns[len(names) - 1])):
+        names.pop()
+    if "\0" in "".join(names):
+        raise DataError(
+            f"line {line} has NUL characters, so the file is not plain text or is in "
+            f"utf-16-le; {ENCODING} to name its encoding"
+        )
+    for name, times in Counter(filter(None, names)).items():
+        if times > 1:
+            raise DataError(
+                f"line {line}: {times} columns are named {brief(name)}; rename all but one. If "
+                f"this line is data, {NO_HEADER}; to leave it out as well, {skipping(line)}"
+            )
+    return names
+
+
+def _all_named(header: Sequence[str]) -> tuple[str, ...]:
+    taken = set(header)
+    return tuple(name or unused_name(f"x{at}", taken) for at, name in enumerate(header))
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """`name`, with as many underscores after it as make it new."""
+    while name in taken:
+        name += "_"
+    return name

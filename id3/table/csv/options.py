@@ -1,0 +1,74 @@
+"""What the user has settled about a file, and how a message asks for more."""
+
+from collections.abc import Collection, Iterable
+
+import attrs
+
+from id3.errors import OptionError
+from id3.tree.values import brief
+
+
+def _markers(given: Iterable[str]) -> frozenset[str]:
+    markers = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(marker, str) for marker in markers):
+        raise OptionError(f'missing must be texts, such as ["?", "-999"], but is {brief(given)}')
+    return frozenset(str(marker).strip() for marker in markers)
+
+
+def _line_numbers(given: Collection[int]) -> frozenset[int]:
+    if not isinstance(given, Collection) or not all(type(n) is int and n > 0 for n in given):
+        raise OptionError(f"skip_lines must be line numbers, such as [1, 2], but is {brief(given)}")
+    return frozenset(given)
+
+
+@attrs.frozen(kw_only=True)
+class Options:
+    """The options of `read_csv`, checked."""
+
+    encoding: str = "utf-8"
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    quotes: bool = True
+    missing: frozenset[str] = attrs.field(factory=frozenset[str], converter=_markers)
+    keep_case: bool = False
+    skip_lines: frozenset[int] = attrs.field(factory=frozenset[int], converter=_line_numbers)
+    skip_unlabelled: bool = False
+    keep_rows: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding)
+        except (LookupError, TypeError, ValueError):
+            raise OptionError(
+                f"{brief(self.encoding)} is not a text encoding; "
+                "common ones are utf-8, utf-16 and cp1252"
+            ) from None
+        separator = self.separator
+        if separator is not None and not (
+            isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'
+        ):
+            raise OptionError(
+                "the separator must be one character, and no quote or line end, "
+                f"but is {brief(separator)}"
+            )
+        if self.decimal not in (None, ".", ","):
+            raise OptionError(f"the decimal mark must be '.' or ',', but is {brief(self.decimal)}")
+        if not isinstance(self.header, bool | None):
+            raise OptionError(f"header must be True, False or None, but is {brief(self.header)}")
+
+
+def use(flag: str, keyword: str) -> str:
+    """An option, for a message that may be read in a terminal or in Python."""
+    return f"use {flag} (in Python, {keyword})"
+
+
+def skipping(line: int) -> str:
+    """The option that leaves out a line."""
+    return use(f"--skip-lines {line}", f"skip_lines=[{line}]")
+
+
+KEEP_ROWS = use("--keep-rows", "keep_rows=True")
+NO_HEADER = use("--no-header", "header=False")
+SEPARATOR = use("--separator", "separator=")
+ENCODING = use("--encoding", "encoding=")

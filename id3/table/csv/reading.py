@@ -1,0 +1,193 @@
+"""A sheet of text as a typed table, for learning or for a tree."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from id3.errors import ColumnError, DataError
+from id3.table.columns import Coded, Column, Ints, Table
+from id3.table.csv.doubts import doubt_header, doubt_rows
+from id3.table.csv.inferred import infer_feature, infer_label
+from id3.table.csv.known import known_feature, known_features, known_label
+from id3.table.csv.layout import Layout, counted
+from id3.table.csv.options import NO_HEADER, use
+from id3.table.csv.sheet import Cells, Sheet
+from id3.table.csv.spelling import find_name, find_names, listing
+from id3.tree.nodes import Leaf, Split, Tree, not_a_tree, remembered
+from id3.tree.schema import Kind
+from id3.tree.values import brief
+
+_LABEL = use("--label", "label=")
+
+
+@attrs.frozen(eq=False)
+class Reading:
+    """A table, its label's name, the line on which each row starts, and notices for the user."""
+
+    table: Table
+    label: str | None
+    lines: Ints
+    notices: tuple[str, ...]
+
+
+def read_to_learn(
+    sheet: Sheet, labelled: bool, label: str | None, kinds: Mapping[str, Kind], others: Kind | None
+) -> Reading:
+    """Every column, typed by its kind in `kinds`, else as `others`, else as it looks.
+
+    Columns that the caller names take that spelling.
+    """
+    layout = sheet.layout
+    if not len(sheet.lines):
+        raise DataError(
+            f"the file has no rows below its header on line {layout.header_line}. "
+            f"If that line is data, {NO_HEADER}"
+        )
+    doubt_header(sheet)
+    doubt_rows(sheet)
+    asked = {find_name(name, layout.names): name for name in kinds}
+    if label is not None:
+        asked[find_name(label, layout.names)] = label
+    names, notices = _names_to_learn(sheet, asked)
+    columns: dict[int, Column] = {}
+    if labelled:
+        at = max(names) if label is None else find_name(label, layout.names)
+        label = names[at]
+        sheet, columns[at], said = _labelled(sheet, at, lambda cells: infer_label(cells, layout))
+        notices += said
+    for at, name in names.items():
+        if at not in columns:
+            columns[at], said = infer_feature(sheet, at, kinds.get(name, others))
+            notices += said
+    return _reading(sheet, names, label, columns, notices)
+
+
+def _names_to_learn(sheet: Sheet, asked: Mapping[int, str]) -> tuple[dict[int, str], list[str]]:
+    """The columns by position, less unnamed ones that are blank or are the names of the rows."""
+    layout = sheet.layout
+    names = dict(enumerate(layout.names)) | dict(asked)
+    notices = []
+    for at in sorted(layout.unnamed.difference(asked), reverse=True):
+        texts = sheet.cells(at).texts
+        if layout.header_line is None:
+            if not any(texts) and at == max(names) > 0:
+                del names[at]
+        elif not any(texts):
+            del names[at]
+        elif at == 0 and len(texts) == len(sheet.lines):
+            notices.append("the first column has no name and never repeats, so it is left out")
+            del names[at]
+        else:
+            notices.append(f"column {at + 1} has no name, so it is called {names[at]!r}")
+    return names, notices
+
+
+def read_for_tree(sheet: Sheet, tree: Tree[Any], labelled: bool, label: str | None) -> Reading:
+    """The columns that a tree tests, and perhaps its label's, under the tree's names."""
+    if not isinstance(tree, Leaf | Split):
+        raise not_a_tree(tree)
+    layout = sheet.layout
+    known = remembered(tree, known_features)
+    positions = _positions(tree, layout, label)
+    if absent := [name for name in known if name not in positions]:
+        hint = f". If line {layout.header_line} is data, {NO_HEADER}" * (not positions)
+        raise ColumnError(
+            f"the tree needs {'a column' if len(absent) == 1 else 'the columns'} "
+            f"{listing(absent)}, but the file has {listing(layout.names)}{hint}"
+        )
+    names = {positions[name]: name for name in known}
+    columns: dict[int, Column] = {}
+    notices: list[str] = []
+    if labelled:
+        doubt_rows(sheet)
+        at, label = _label_position(tree, sheet, label, positions)
+        if at in names:
+            raise ColumnError(
+                f"the tree tests {brief(names[at])}, so that cannot be the label; {_LABEL} to "
+                "name the label's column"
+            )
+        names[at] = label
+        sheet, columns[at], notices = _labelled(sheet, at, lambda c: known_label(c, tree, layout))
+    for name, held in known.items():
+        columns[positions[name]] = known_feature(sheet, positions[name], held)
+    return _reading(sheet, dict(sorted(names.items())), label, columns, notices)
+
+
+def _positions(tree: Tree[Any], layout: Layout, label: str | None) -> dict[str, int]:
+    """Where the tree's columns are: by name, or without a header in the order of training."""
+    schema = tree.schema
+    if schema is None:
+        return find_names(remembered(tree, known_features), layout.names)
+    wanted = [*schema.names, *filter(None, [schema.label])]
+    if layout.header_line is not None:
+        return find_names(wanted, layout.names)
+    width = len(layout.names)
+    if width == len(schema.names):
+        return {name: at for at, name in enumerate(schema.names)}
+    if set(wanted) <= set(layout.names):  # the tree was learnt from such a file
+        return find_names(wanted, layout.names)
+    if width != len(schema.names) + 1:
+        raise DataError(
+            f"the file has {counted(width, 'column')} and no header, so it needs the tree's "
+            f"{len(schema.names)} in order, and perhaps the label: {listing(wanted)}"
+        )
+    label_at = width - 1 if label is None else find_name(label, layout.names)
+    order = [*(at for at in range(width) if at != label_at), label_at]
+    return dict(zip(wanted, order, strict=False))
+
+
+def _label_position(
+    tree: Tree[Any], sheet: Sheet, label: str | None, positions: Mapping[str, int]
+) -> tuple[int, str]:
+    names = sheet.layout.names
+    if label is not None:
+        return find_name(label, names), label
+    name = tree.schema.label if tree.schema else None
+    if not name:
+        return len(names) - 1, names[-1]
+    if name not in positions:
+        raise ColumnError(
+            f"the file has no column {brief(name)} with the true labels, only {listing(names)}; "
+            f"if they are under another name, {_LABEL}"
+        )
+    return positions[name], name
+
+
+def _labelled(
+    sheet: Sheet, at: int, read: Callable[[Cells], tuple[Coded, list[str]]]
+) -> tuple[Sheet, Coded, list[str]]:
+    """The rows that have a label, and their labels. Any other row is an error, unless skipped."""
+    cells = sheet.cells(at)
+    column, notices = read(cells)
+    gaps = [text for text, value in zip(cells.texts, column.values, strict=True) if value is None]
+    if not gaps:
+        return sheet, column, notices
+    unlabelled = cells.holding(gaps)
+    count, (line, text) = cells.count(gaps), cells.first(gaps)
+    if unlabelled.all():
+        raise DataError(
+            f"the label's column, {brief(cells.name)}, is empty; fill it in, or {_LABEL} to name "
+            "another"
+        )
+    if not sheet.layout.options.skip_unlabelled:
+        others = f", nor {'has' if count == 2 else 'have'} {count - 1:,} more" * (count > 1)
+        advice = use("--skip-unlabelled", "skip_unlabelled=True")
+        raise DataError(
+            f"line {line} has no label{others}: column {brief(cells.name)} "
+            f"{f'holds {brief(text)}' if text else 'is blank'}. To leave out such rows, {advice}; "
+            f"if the label is in another column, {_LABEL}"
+        )
+    sheet, column, notices = _labelled(sheet.only(~unlabelled), at, read)
+    return sheet, column, [f"skipped {counted(count, 'row')} without a label", *notices]
+
+
+def _reading(
+    sheet: Sheet,
+    names: Mapping[int, str],
+    label: str | None,
+    columns: Mapping[int, Column],
+    notices: list[str],
+) -> Reading:
+    table = Table(tuple(names.values()), tuple(columns[at] for at in names), len(sheet.lines))
+    return Reading(table, label, sheet.lines, (*sheet.layout.notices, *notices))

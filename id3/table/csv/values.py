@@ -1,0 +1,115 @@
+"""One column's texts as numbers, or as categories."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from id3.table.columns import Coded, Numbers
+from id3.table.csv.layout import Layout
+from id3.table.csv.numbers import MARKERS, readings
+from id3.table.csv.options import use
+from id3.table.csv.sheet import Cells, Sheet
+from id3.table.csv.spelling import commonest_spellings
+from id3.tree.values import brief
+
+
+def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> Numbers | None:
+    """The quick way through a column of ordinary numbers; None for any other column.
+
+    Codes with leading zeros are numbers only if `codes_too`.
+    """
+    column, layout = sheet.columns[at], sheet.layout
+    texts = list(map(str.strip, column.values))
+    if layout.options.missing:
+        texts = ["" if text in layout.options.missing else text for text in texts]
+    numbers = layout.notation.read_plain(texts)
+    if numbers is None or not np.isfinite(numbers).any():
+        return None
+    if not codes_too and has_codes(texts):
+        return None
+    numbers[np.isin(numbers, _missing_numbers(layout))] = np.nan
+    return Numbers(numbers[column.codes])
+
+
+def has_codes(texts: Sequence[str]) -> bool:
+    """Whether any text is digits with a leading zero, which a number would lose."""
+    return bool(re.search(r"\n0\d+\n", "\n".join(["", *texts, ""])))
+
+
+def _missing_numbers(layout: Layout) -> list[float]:
+    """The user's markers that are numbers, so that -999 also stands for -999.0."""
+    found = map(layout.notation.read, layout.options.missing)
+    return [numbers[0] for numbers in found if len(numbers) == 1]
+
+
+def possible_numbers(cells: Cells, layout: Layout) -> dict[str, tuple[float, ...]]:
+    """What each text that is no marker may be as a number."""
+    return {text: layout.notation.read(text) for text in cells.texts if text not in MARKERS}
+
+
+def as_numbers(
+    cells: Cells, possible: Mapping[str, tuple[float, ...]], layout: Layout, *, learning: bool
+) -> Coded:
+    """A column that has to be numbers. A word or an ambiguous number is an error."""
+    if words := [text for text, numbers in possible.items() if not numbers]:
+        cells.refuse(words, lambda text: _not_a_number(text, cells.name, layout, learning))
+    if unclear := [text for text, numbers in possible.items() if len(numbers) > 1]:
+        cells.refuse(unclear, _ambiguous)
+    missing = _missing_numbers(layout)
+    numbers = {text: number for text, (number,) in possible.items() if number not in missing}
+    return cells.read(numbers.get)
+
+
+def _not_a_number(text: str, name: str, layout: Layout, learning: bool) -> str:
+    if marks := list(readings(text)):
+        fault = (
+            f"is not a number where the decimal mark is {layout.notation.mark!r}. Write all "
+            f"numbers alike; if the mark is {marks[0]!r}, {_decimal(marks[0])}"
+        )
+    else:
+        whose = "this is a column of numbers" if learning else "the tree knows numbers here"
+        marking = use(f"--missing {_argument(text)}", f"missing=[{brief(text)}]")
+        fault = f"is not a number, but {whose}. Correct it; if it means missing, {marking}"
+    return f"{fault}; if the column holds categories, {categorical(name)}" if learning else fault
+
+
+def _ambiguous(text: str) -> str:
+    found = readings(text)
+    return f"is ambiguous. For {found['.']}, {_decimal('.')}; for {found[',']}, {_decimal(',')}"
+
+
+def _decimal(mark: str) -> str:
+    return use(f"--decimal {mark}", f"decimal={mark!r}")
+
+
+def categorical(name: str) -> str:
+    """The option that makes a column categorical."""
+    return use(f"--categorical {_argument(name)}", f"kinds={{{brief(name)}: 'categorical'}}")
+
+
+def ignoring(name: str) -> str:
+    """The option that leaves a column out."""
+    return use(f"--ignore {_argument(name)}", f"kinds={{{brief(name)}: 'ignore'}}")
+
+
+def _argument(text: str) -> str:
+    """Text as it would be typed in a shell, where that is short and safe to print."""
+    return shlex.quote(text) if text.isprintable() and len(text) < 80 else brief(text)
+
+
+def as_text(cells: Cells, keep_case: bool) -> tuple[Coded, list[str]]:
+    """A column of categories, each in its commonest spelling, and a notice of any that gave way."""
+    winners = commonest_spellings(cells.counts(), keep_case)
+    column = cells.read(lambda text: winners.get(text, text) or None)
+    if not winners:
+        return column, []
+    line, text = cells.first(winners)
+    more = f", and {len(winners) - 1:,} more likewise" if len(winners) > 1 else ""
+    cased = not keep_case and text.casefold() == winners[text].casefold()
+    advice = f"; to keep them apart, {use('--keep-case', 'keep_case=True')}" if cased else ""
+    return column, [
+        f"column {brief(cells.name)}: {brief(text)} (line {line}) is read as "
+        f"{brief(winners[text])}{more}{advice}"
+    ]
