@@ -82,17 +82,24 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _opened(draft: str, name: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
-    """A new file with the owner and permissions of the old one, and never more open than it."""
+    """A new file that is at no moment open to more users than the old one."""
     if old is not None:
         os.close(os.open(name, os.O_WRONLY))  # a read-only file is refused, as `open` refuses it
     mode = 0o666 if old is None else 0o600
     with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
         if old is not None:
-            for owner in ((-1, old.st_gid), (old.st_uid, -1)):
-                with suppress(OSError, AttributeError):  # not allowed, or Windows
-                    os.chown(draft, *owner)
-            os.chmod(draft, stat.S_IMODE(old.st_mode))
+            _inherit(draft, old)
         yield file
+
+
+def _inherit(draft: str, old: os.stat_result) -> None:
+    """Give a file the owner and permissions of another, as far as the user and the system can."""
+    for owner in ((-1, old.st_gid), (old.st_uid, -1)):
+        with suppress(OSError, AttributeError):  # the second on Windows
+            os.chown(draft, *owner)
+    barred = 0 if os.stat(draft).st_gid == old.st_gid else stat.S_IRWXG  # from another group
+    with suppress(OSError):
+        os.chmod(draft, stat.S_IMODE(old.st_mode) & ~barred)
 
 
 def _descriptor(name: str) -> int | None:

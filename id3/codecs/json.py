@@ -5,7 +5,7 @@ from typing import Any, overload
 from id3.codecs.json_reader import read_document
 from id3.codecs.json_writer import write_document
 from id3.codecs.labels import storable, typed
-from id3.codecs.limits import check_shape
+from id3.codecs.limits import check_size
 from id3.errors import ExportError
 from id3.tree.nodes import Tree
 from id3.tree.values import L
@@ -17,7 +17,7 @@ def to_json(tree: Tree[L]) -> str:
     >>> print(to_json(weather).splitlines()[-3])
         {"label": "yes", "counts": [["yes", 2]]}
     """
-    check_shape(tree, ExportError)
+    check_size(tree, ExportError)
     return write_document(storable(tree))
 
 

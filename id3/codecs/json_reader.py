@@ -1,31 +1,21 @@
 """The tree of a document, read top-down. The rules of a well-formed node are its constructors'."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from id3.codecs import json_values as values
-from id3.codecs.json_values import Fault, array, at, check_keys, each, expected, fields, packed
-from id3.codecs.limits import check_limit, check_shape
+from id3.codecs.json_values import Reader, array, choice, each, expected, field, fields, opened
+from id3.codecs.limits import check_limit, check_size
 from id3.errors import FormatError, ID3Error
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Tree
-from id3.tree.records import Record, assembled, check_version, checked_feature, once_each
+from id3.tree.records import Record, assembled, check_version, checked_feature
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
 from id3.tree.schema import KINDS, Schema
 from id3.tree.values import Cell, brief
 
-_DOCUMENT = frozenset(["format", "version", "label_type", "schema", "nodes"])
-_SCHEMA = frozenset(["label", "features"])
-_FEATURE = frozenset(["name", "kind"])
-_LEAF = frozenset(["label", "counts"])
-_SPLIT = _LEAF | {"feature", "test"}
-_TESTS = {
-    "categories": frozenset(["kind", "groups", "otherwise"]),
-    "threshold": frozenset(["kind", "value", "missing"]),
-    "is_missing": frozenset(["kind"]),
-}
-_LABEL_READERS: dict[str, Callable[[object], object]] = {
+_LABEL_READERS: dict[str, Reader[object]] = {
     "text": values.text,
     "bool": values.boolean,
     "integer": values.integer,
@@ -41,9 +31,7 @@ def read_document(source: object) -> Tree[Any]:
     try:
         return _tree(document)
     except ID3Error as error:
-        raise FormatError(f"${error}" if isinstance(error, Fault) else f"$: {error}") from None
-    except RecursionError:
-        raise FormatError("this is not a stored tree: it nests too deeply") from None
+        raise FormatError(str(values.fault("$", error))) from None
 
 
 def _decoded(source: object) -> str:
@@ -62,115 +50,103 @@ def _decoded(source: object) -> str:
 
 
 def _tree(value: object) -> Tree[Any]:
-    document = fields(value)
-    if document.get("format") != values.FORMAT:
+    document = opened(value)
+    if document.pop("format", None) != values.FORMAT:
         raise FormatError(
             f'this is not a stored tree, as it lacks "format": "{values.FORMAT}"; '
             "id3.from_dict reads a tree of nested dicts"
         )
-    if "version" in document:  # first, as a newer version may have other keys
-        at("version", _version, document["version"])
-    check_keys(document, _DOCUMENT)
-    label_type = at("label_type", partial(_choice, _LABEL_READERS), document["label_type"])
-    schema = at("schema", _schema, document["schema"])
-    return at("nodes", partial(_nodes, _LABEL_READERS[label_type], schema), document["nodes"])
+    field(document, "version", _version)  # first, as a newer version may have other keys
+    label = _LABEL_READERS[field(document, "label_type", partial(choice, _LABEL_READERS))]
+    schema = field(document, "schema", _schema)
+    tree: Tree[Any] = fields(document, {"nodes": partial(_nodes, label, schema)})[0]
+    return tree
 
 
 def _version(value: object) -> None:
     check_version(values.integer(value), values.VERSION)
 
 
-def _choice(choices: Any, value: object) -> Any:
-    if type(value) is not str or value not in choices:
-        raise expected(f"one of {list(choices)}", value)
-    return value
-
-
 def _schema(value: object) -> Schema | None:
     if value is None:
         return None
-    check_keys(schema := fields(value), _SCHEMA)
-    label = None if schema["label"] is None else at("label", values.text, schema["label"])
-    features = at("features", _features, schema["features"])
+    label, features = fields(opened(value), {"label": _label_name, "features": _features})
     return Schema([name for name, _ in features], [kind for _, kind in features], label)
 
 
-def _features(value: object) -> list[tuple[str, Any]]:
+def _label_name(value: object) -> str | None:
+    return None if value is None else values.text(value)
+
+
+def _features(value: object) -> list[list[Any]]:
     check_limit("features", len(array(value)), FormatError)
-    return each(_feature, value)
+    readers: dict[str, Reader[str]] = {"name": values.text, "kind": partial(choice, KINDS)}
+    return each(lambda feature: fields(opened(feature), readers), value)
 
 
-def _feature(value: object) -> tuple[str, Any]:
-    check_keys(feature := fields(value), _FEATURE)
-    name = at("name", values.text, feature["name"])
-    return name, at("kind", partial(_choice, KINDS), feature["kind"])
-
-
-def _nodes(
-    read_label: Callable[[object], object], schema: Schema | None, value: object
-) -> Tree[Any]:
+def _nodes(read_label: Reader[object], schema: Schema | None, value: object) -> Tree[Any]:
     """The tree of the node table. Each distinct node, and part of one, is read once and shared."""
     check_limit("nodes", len(array(value)), FormatError)
-    classes: dict[object, object] = {}
+    classes = set()
 
+    @values.shared
     def label(value: object) -> object:
-        if (read := read_label(value)) not in classes:
-            check_limit("classes", len(classes) + 1, FormatError)
-        return classes.setdefault(read, read)
+        classes.add(read := read_label(value))
+        check_limit("classes", len(classes), FormatError)
+        return read
 
-    counts = once_each(partial(_counts, label), key=packed)
-    feature = once_each(lambda name: checked_feature(values.text(name), schema), key=packed)
-    test = once_each(_test, key=packed)
+    leaf: dict[str, Reader[Any]] = {
+        "label": label,
+        "counts": values.shared(partial(_counts, label)),
+    }
+    split: dict[str, Reader[Any]] = {
+        "feature": values.shared(lambda name: checked_feature(values.text(name), schema)),
+        "test": values.shared(_test),
+        **leaf,
+    }
 
+    @values.shared
     def record(value: object) -> Record:
-        node = fields(value)
-        question = None
+        node = opened(value)
         if "test" in node or "feature" in node:
-            check_keys(node, _SPLIT)
-            question = at("feature", feature, node["feature"]), at("test", test, node["test"])
-        else:
-            check_keys(node, _LEAF)
-        return at("label", label, node["label"]), at("counts", counts, node["counts"]), question
+            feature, test, label, counts = fields(node, split)
+            return label, counts, (feature, test)
+        label, counts = fields(node, leaf)
+        return label, counts, None
 
-    tree = assembled(each(once_each(record, key=packed), value), schema)
-    check_shape(tree, FormatError)
+    tree = assembled(each(record, value), schema)
+    check_size(tree, FormatError)
     return tree
 
 
-def _counts(label: Callable[[object], object], value: object) -> Mapping[Any, float]:
+def _counts(read_label: Reader[object], value: object) -> Mapping[Any, float]:
     weights: dict[object, float] = {}
 
     def add(pair: object) -> None:
         if type(pair) is not list or len(pair) != 2:
             raise expected("a pair, [label, weight]", pair)
-        if (name := at(0, label, pair[0])) in weights:
-            raise FormatError(f"the label {brief(name)} is counted twice")
-        weights[name] = at(1, _weight, pair[1])
+        label, weight = read_label(pair[0]), values.exact(pair[1])
+        if label in weights:
+            raise FormatError(f"the label {brief(label)} is counted twice")
+        if weight <= 0:
+            raise expected("a weight above 0", weight)
+        weights[label] = weight
 
     each(add, value)
     return checked_counts(weights)
 
 
-def _weight(value: object) -> float:
-    if (weight := values.exact(value)) <= 0:
-        raise expected("a weight above 0", weight)
-    return weight
-
-
 def _test(value: object) -> Test:
-    test = fields(value)
-    kind = at("kind", _test_kind, test.get("kind"))
-    check_keys(test, _TESTS[kind])
-    if kind == "threshold":
-        threshold = at("value", values.finite, test["value"])
-        return Threshold(threshold, at("missing", _child, test["missing"]))
-    if kind == "categories":
-        groups = at("groups", partial(each, partial(each, _category)), test["groups"])
-        return Categories(groups, at("otherwise", _child, test["otherwise"]))
-    return IsMissing()
-
-
-_test_kind = partial(_choice, _TESTS)
+    test = opened(value)
+    match test.pop("kind", None):
+        case "threshold":
+            return Threshold(*fields(test, _THRESHOLD))
+        case "categories":
+            return Categories(*fields(test, _CATEGORIES))
+        case "is_missing":
+            return IsMissing(*fields(test, {}))
+        case kind:
+            raise values.fault(".kind", expected("categories, threshold or is_missing", kind))
 
 
 def _child(value: object) -> int | None:
@@ -181,3 +157,10 @@ def _category(value: object) -> Cell:
     if isinstance(value, list):
         raise expected("a string, a number, true, false or null", value)
     return value if value is None or isinstance(value, str | bool) else values.exact(value)
+
+
+_THRESHOLD: dict[str, Reader[Any]] = {"value": values.finite, "missing": _child}
+_CATEGORIES: dict[str, Reader[Any]] = {
+    "groups": partial(each, partial(each, _category)),
+    "otherwise": _child,
+}

@@ -4,18 +4,23 @@ import json
 import marshal
 import math
 import re
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from typing import Any, TypeAlias, TypeVar
 
-from id3.codecs.limits import LIMITS, check_limit
+from id3.codecs.limits import LIMITS, Refusal, check_hashes, check_limit
 from id3.errors import ExportError, FormatError, ID3Error
 from id3.tree.values import Cell, as_float, brief, whole
 
 T = TypeVar("T")
 
+Reader: TypeAlias = Callable[[Any], T]  # of a parsed value, which it checks
+
 FORMAT, VERSION = "typed-id3", 1
 
 _SAFE = 2**53 - 1  # up to here, no two integers are one float64
+_PLAIN = 2  # the last version of `marshal` that does not mark which parts are one object
 _INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}
 _UNSEEN = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"  # besides what JSON escapes itself
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
@@ -43,9 +48,21 @@ def written(value: Cell) -> str:
 
 
 def parsed(text: str) -> object:
-    """A document's value, with each object `packed`; `fields` opens one."""
+    """A document's value, with each object packed into bytes until it is `opened`.
+
+    The bytes are equal only for equal values of equal types, so they find the parts that repeat.
+    Unlike a dict they also keep a key that was given twice, take little memory, and cost the
+    garbage collector nothing.
+    """
+    spelt: list[object] = []
+
+    def packed(pairs: list[tuple[str, object]]) -> bytes:
+        if len(pairs) == 1 and pairs[0][0] == "number":
+            spelt.append(pairs[0][1])
+        return marshal.dumps(pairs, _PLAIN)
+
     try:
-        return json.loads(text, object_pairs_hook=packed)
+        document = json.loads(text, object_pairs_hook=packed)
     except json.JSONDecodeError as error:
         raise FormatError(
             f"this is not JSON, or is cut short: {error.msg.removesuffix(' at')} "
@@ -55,60 +72,97 @@ def parsed(text: str) -> object:
         raise FormatError(
             "this is not a stored tree: it nests too deeply, or has a number that is too long"
         ) from None
+    check_spelt(spelt, FormatError)
+    return document
 
 
-def packed(value: Any) -> bytes:
-    """A parsed value as bytes, which are equal only for equal values of equal types.
+def check_spelt(numbers: Iterable[object], refusal: Refusal) -> None:
+    """Refuse a document whose spelt-out numbers are past a limit together."""
+    integers = []
+    for number in numbers:
+        with suppress(FormatError):  # which is reported, with its path, where the number is read
+            integers.append(_spelt(number))
+    check_hashes((number for number in integers if isinstance(number, int)), refusal)
 
-    So they find the parts that repeat. Unlike a dict they also keep a key that was given twice,
-    take little memory, and cost the garbage collector nothing.
-    """
-    return marshal.dumps(value, 2)  # later versions mark which parts are one object
+
+def shared(read: Reader[T]) -> Reader[T]:
+    """`read`, run once for each distinct parsed value, so that equal values give one object."""
+    results: dict[bytes, T] = {}
+
+    def reading(value: Any) -> T:
+        result = results.get(key := marshal.dumps(value, _PLAIN))
+        if result is None:
+            result = results[key] = read(value)
+        return result
+
+    return reading
 
 
 class Fault(FormatError):
     """A fault inside a document. Its message starts with its path from the value being read."""
 
 
-def at(step: str | int, read: Callable[[Any], T], value: object) -> T:
-    """`read(value)`, where `value` is under a key or an index that a fault's path must name."""
-    try:
-        return read(value)
-    except ID3Error as error:
-        rest = error if isinstance(error, Fault) else f": {error}"
-        raise Fault(f"[{step}]{rest}" if type(step) is int else f".{step}{rest}") from None
+def fault(step: str, error: ID3Error) -> Fault:
+    """The error of a value that lies one step further in."""
+    return Fault(f"{step}{error}" if isinstance(error, Fault) else f"{step}: {error}")
 
 
-def fields(value: object) -> dict[str, Any]:
-    """The fields of an object."""
+def opened(value: object) -> dict[str, Any]:
+    """An object, whose fields are still to be read."""
     if type(value) is not bytes:
         raise expected("an object", value)
-    pairs = marshal.loads(value)  # only `packed` makes bytes; no document can hold any
+    pairs = marshal.loads(value)  # only `parsed` makes bytes; no document can hold any
     found = dict(pairs)
     if len(found) < len(pairs):
-        twice = next(key for key, _ in pairs if found.pop(key, found) is found)
+        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise FormatError(f"the key {brief(twice)} is given twice")
     return found
 
 
-def check_keys(found: dict[str, Any], keys: frozenset[str]) -> None:
-    """Refuse an object that has not exactly these keys."""
-    if found.keys() != keys:
-        if unknown := found.keys() - keys:
-            raise FormatError(f"the key {brief(min(unknown))} is not one of {sorted(keys)}")
-        raise FormatError(f"the key {min(keys - found.keys())!r} is absent")
+def fields(found: dict[str, Any], readers: dict[str, Reader[Any]]) -> list[Any]:
+    """What each reader makes of its field, in an object that has exactly the readers' keys."""
+    if found.keys() != readers.keys():
+        if unknown := found.keys() - readers.keys():
+            raise FormatError(f"the key {brief(min(unknown))} does not belong here")
+        raise FormatError(f"the key {min(readers.keys() - found.keys())!r} is absent")
+    results = []
+    try:
+        for key in readers:
+            results.append(readers[key](found[key]))
+    except ID3Error as error:
+        raise fault(f".{key}", error) from None
+    return results
+
+
+def field(found: dict[str, Any], key: str, read: Reader[T]) -> T:
+    """Take one field out of an object ahead of the others, as it says how to read those."""
+    result: T = fields({key: found.pop(key)} if key in found else {}, {key: read})[0]
+    return result
 
 
 def array(value: object) -> list[Any]:
-    """The items of an array."""
+    """An array, whose items are still to be read."""
     if type(value) is not list:
         raise expected("an array", value)
     return value
 
 
-def each(read: Callable[[Any], T], value: object) -> list[T]:
+def each(read: Reader[T], value: object) -> list[T]:
     """The items of an array, each read."""
-    return [at(index, read, item) for index, item in enumerate(array(value))]
+    items, results = array(value), []
+    try:
+        for item in items:
+            results.append(read(item))
+    except ID3Error as error:
+        raise fault(f"[{len(results)}]", error) from None
+    return results
+
+
+def choice(choices: Collection[str], value: object) -> str:
+    """One of a few strings."""
+    if type(value) is not str or value not in choices:
+        raise expected(f"one of {list(choices)}", value)
+    return value
 
 
 def text(value: object) -> str:
@@ -135,9 +189,7 @@ def finite(value: Any) -> float:
 def exact(value: Any) -> float:
     """A number, bare or spelt out; an int where it is whole."""
     if type(value) is bytes:
-        found = fields(value)
-        check_keys(found, frozenset(["number"]))
-        return at("number", _spelt, found["number"])
+        return fields(opened(value), {"number": _spelt})[0]  # type: ignore[no-any-return]
     if type(value) in (int, float) and -_SAFE <= value <= _SAFE:
         return whole(value)
     finite(value)

@@ -1,10 +1,11 @@
 """The canonical text of a tree."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from id3.codecs.json_values import FORMAT, VERSION, written
+from id3.codecs.json_values import FORMAT, VERSION, check_spelt, written
 from id3.codecs.labels import LABEL_TYPES
 from id3.codecs.limits import check_limit
 from id3.errors import ExportError
@@ -27,6 +28,7 @@ def write_document(tree: Tree[Any]) -> str:
     document = "".join(pieces)
     if not document.isascii():
         check_limit("bytes", len(document.encode()), ExportError)
+    check_spelt(re.findall('{"number": "(.*?)"', document), ExportError)
     return document
 
 

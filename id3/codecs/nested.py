@@ -1,15 +1,15 @@
 """Trees to and from the nested dicts of ID3 tutorials: `{feature: {value: subtree or label}}`."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from typing import Any
 
 import attrs
 
-from id3.codecs.limits import check_limit, check_shape
+from id3.codecs.limits import check_limit, check_size
 from id3.errors import ExportError, FormatError, TreeError
 from id3.tree.nodes import Leaf, Split, Tree
+from id3.tree.records import once_each
 from id3.tree.routing import Categories
 from id3.tree.schema import Schema, listed
 from id3.tree.traverse import Recursion, fold, run
@@ -24,7 +24,7 @@ def to_dict(tree: Tree[L]) -> Any:
     >>> to_dict(weather)["outlook"]["sunny"]
     {'humidity': {'high': 'no', 'normal': 'yes'}}
     """
-    check_shape(tree, ExportError)
+    check_size(tree, ExportError)
     return fold(tree, lambda leaf: leaf.label, _as_dict)
 
 
@@ -59,10 +59,7 @@ def from_dict(nested: object, names: Iterable[str] | Schema | None = None) -> Tr
     if isinstance(nested, Mapping):
         run(_survey(nested, _Place(), forks, set()))
     schema = _schema(names, {fork.feature for fork in forks.values()})
-    splits: dict[int, Tree[Any]] = {}
-    for key, fork in forks.items():  # children come first
-        splits[key] = _split(fork, splits, schema)
-    return _child(nested, _Place(), splits, schema)
+    return _built(nested, forks, schema)
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -91,7 +88,7 @@ class _Fork:
     source: object  # kept alive, as it is known by its id
     place: _Place
     feature: str
-    branches: list[tuple[Any, Any]]
+    branches: dict[Any, Any]
     nodes: int
     height: int
 
@@ -106,7 +103,7 @@ def _survey(
     check_limit("levels of depth", place.depth + 1, FormatError)
     feature, branches = _opened(nested, place)
     nodes, height = 1 + len(branches), 1
-    for value, child in branches:
+    for value, child in branches.items():
         if isinstance(child, Mapping):
             fork = forks.get(id(child))
             fork = fork or (yield _survey(child, place.below(feature, value), forks, begun))
@@ -117,7 +114,7 @@ def _survey(
     return forks[id(nested)]
 
 
-def _opened(nested: Mapping[Any, Any], place: _Place) -> tuple[str, list[tuple[Any, Any]]]:
+def _opened(nested: Mapping[Any, Any], place: _Place) -> tuple[str, dict[Any, Any]]:
     """The feature and the branches of `{feature: {value: subtree, ...}}`."""
     if len(nested) != 1:
         raise place.fault(f"a split has one key, its feature's name, but this has {len(nested)}")
@@ -129,7 +126,7 @@ def _opened(nested: Mapping[Any, Any], place: _Place) -> tuple[str, list[tuple[A
     for value in branches:
         if _is_container(value):
             raise place.fault(f"a category must be one value, but got {_kind(value)}")
-    return feature, list(branches.items())
+    return feature, dict(branches)
 
 
 def _schema(names: Iterable[str] | Schema | None, tested: set[str]) -> Schema | None:
@@ -141,36 +138,45 @@ def _schema(names: Iterable[str] | Schema | None, tested: set[str]) -> Schema | 
     return Schema(columns, ["categorical"] * len(columns))
 
 
-def _split(fork: _Fork, splits: dict[int, Tree[Any]], schema: Schema | None) -> Split[Any]:
-    """A split with its children in the order of their values, as `fit` has them."""
-    children = [
-        _child(child, fork.place.below(fork.feature, value), splits, schema)
-        for value, child in fork.branches
-    ]
-    with _faults_at(fork.place):
-        test = Categories([value] for value, _ in fork.branches)
-        order = sorted(range(test.arity), key=lambda child: cell_order(test.groups[child][0]))
-        test = Categories(test.groups[child] for child in order)
-        return Split(fork.feature, test, [children[child] for child in order], schema=schema)
-
-
-def _child(
-    child: object, place: _Place, splits: dict[int, Tree[Any]], schema: Schema | None
-) -> Tree[Any]:
-    if isinstance(child, Mapping):
-        return splits[id(child)]
-    if _is_container(child):
-        raise place.fault(f"a subtree is a dict or a label, but got {_kind(child)}")
-    with _faults_at(place):
-        return Leaf(child, schema=schema)
-
-
-@contextmanager
-def _faults_at(place: _Place) -> Iterator[None]:
+def _built(nested: object, forks: dict[int, _Fork], schema: Schema | None) -> Tree[Any]:
+    """The tree of surveyed dicts, which come children first. Repeated parts are built once."""
+    splits: dict[int, Tree[Any]] = {}
+    leaf = once_each(lambda label: _leaf(label, schema), key=_identity)
+    ordered_test = once_each(_ordered_test, key=lambda values: tuple(map(_identity, values)))
+    for key, fork in forks.items():
+        children = []
+        for value, child in fork.branches.items():
+            try:
+                children.append(splits.get(id(child)) or leaf(child))
+            except TreeError as error:
+                raise fork.place.below(fork.feature, value).fault(error) from None
+        try:
+            test, order = ordered_test(list(fork.branches))
+            splits[key] = Split(fork.feature, test, [children[at] for at in order], schema=schema)
+        except TreeError as error:
+            raise fork.place.fault(error) from None
     try:
-        yield
+        return splits.get(id(nested)) or leaf(nested)
     except TreeError as error:
-        raise place.fault(error) from None
+        raise _Place().fault(error) from None
+
+
+def _identity(value: object) -> object:
+    """A key that any value has, and that `1` and `True` do not share."""
+    return value if type(value) is str else id(value)
+
+
+def _leaf(label: object, schema: Schema | None) -> Leaf[Any]:
+    if _is_container(label):
+        raise TreeError(f"a subtree is a dict or a label, but got {_kind(label)}")
+    return Leaf(label, schema=schema)
+
+
+def _ordered_test(values: list[object]) -> tuple[Categories, list[int]]:
+    """The test with a child for each value, in the order of `fit`, and where each value was."""
+    groups = Categories([value] for value in values).groups
+    order = sorted(range(len(groups)), key=lambda at: cell_order(groups[at][0]))
+    return Categories(groups[at] for at in order), order
 
 
 def _is_container(value: object) -> bool:

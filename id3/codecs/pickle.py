@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Any, overload
 
 from id3.codecs.labels import distinct_labels, storable, typed
-from id3.codecs.limits import Refusal, check_limit, check_shape
+from id3.codecs.limits import Refusal, check_hashes, check_limit, check_size
 from id3.errors import ExportError, FormatError, ID3Error
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import VERSION, check_version, once_each, reduced, restore
@@ -33,7 +33,7 @@ def to_pickle(tree: Tree[L]) -> bytes:
     >>> from_pickle(to_pickle(weather)) == weather
     True
     """
-    check_shape(tree, ExportError)
+    check_size(tree, ExportError)
     _check_entries(tree, ExportError)
     call = _Call(*reduced(storable(tree)))
     _check_scalars(call.arguments[1:], ExportError)
@@ -63,7 +63,7 @@ def from_pickle(data: bytes, *, label_type: type[Any] | None = None) -> Tree[Any
     _check_scalars(tables, FormatError)
     check_limit("nodes", len(tables[-1]) // 3, FormatError)
     tree = restore(version, *tables)
-    check_shape(tree, FormatError)
+    check_size(tree, FormatError)
     _check_entries(tree, FormatError)
     check_limit("classes", len(distinct_labels(tree)), FormatError)
     return typed(tree, label_type)
@@ -86,8 +86,9 @@ def _arguments(data: bytes) -> list[Any]:
     try:
         _interpret(pickletools.genops(stream), stack)
     except (ValueError, LookupError, DeprecationWarning) as error:  # the last for a bad escape
-        if len(stack) > 1 and stack[0] is restore and type(stack[1]) is int:
-            check_version(stack[1], VERSION)  # a newer one may use other opcodes
+        match stack:
+            case [function, int(version) | [int(version), *_], *_] if function is restore:
+                check_version(version, VERSION)  # a newer one may hold other things
         if isinstance(error, ID3Error):
             raise
         raise _not_a_tree(f"it is damaged or cut short by byte {stream.tell():,}") from None
@@ -153,7 +154,7 @@ def _function(path: list[Any]) -> object:
         return restore
     named = brief(".".join(part for part in path if type(part) is str))
     raise _not_a_tree(
-        f"it would run {named}. If that is the Enum of a tree's labels, store it with to_pickle"
+        f"it names {named}; if that is the Enum of a tree's labels, store it with to_pickle"
     )
 
 
@@ -162,11 +163,12 @@ def _not_a_tree(reason: str) -> FormatError:
 
 
 def _check_scalars(tables: Sequence[Sequence[Any]], refusal: Refusal) -> None:
-    """Refuse vast integers, and strings that are vast once each use of one is counted."""
+    """Refuse integers past the limits, and strings that are vast once each use is counted."""
     scalars = list(chain.from_iterable(tables))
     check_limit("bytes", sum([len(text) for text in scalars if type(text) is str]), refusal)
-    bits = max([number.bit_length() for number in scalars if type(number) is int], default=0)
-    check_limit("bits in an integer", bits, refusal)
+    large = [number for number in scalars if type(number) is int and number.bit_length() > 53]
+    check_limit("bits in an integer", max(map(int.bit_length, large), default=0), refusal)
+    check_hashes(large, refusal)
 
 
 def _check_entries(tree: Tree[Any], refusal: Refusal) -> None:
