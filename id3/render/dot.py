@@ -1,0 +1,124 @@
+"""A tree in Graphviz's DOT language."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from html import escape
+from itertools import accumulate, pairwise
+from unicodedata import east_asian_width
+
+from id3.render.colours import FAINT, INK, LINE, tint
+from id3.render.drawing import Box, Drawing, draw, wrapped
+from id3.tree.nodes import Tree
+from id3.tree.values import L
+
+_TABLE = 'border="0" cellspacing="0" cellpadding="0"'
+_BAR_WIDTH = 84  # in points
+_WIDEST_EDGE = 9
+
+
+def to_dot(tree: Tree[L], *, max_depth: int | None = None) -> str:
+    """A tree as Graphviz source, with the splits at `max_depth` cut off. Needs no Graphviz.
+
+    >>> print(to_dot(weather))
+    digraph tree {
+    ...
+    }
+    """
+    return "\n".join(_lines(draw(tree, max_depth)))
+
+
+def _lines(drawing: Drawing) -> Iterator[str]:
+    font = f'fontname="Arial", fontcolor="{INK}", fontsize=12'
+    if drawing.sideways:
+        layout, leave, enter = "rankdir=LR, nodesep=0.1, ranksep=0.55", "box:e", "box:w"
+    else:
+        layout, leave, enter = "rankdir=TB, nodesep=0.2, ranksep=0.4", "box:s", "n"
+    yield "digraph tree {"
+    yield f"  graph [{layout}, ordering=out, splines=false, pad=0.15]"
+    yield f"  graph [{font}, labelloc=t, labeljust=l, label=<{_legend(drawing)}>]"
+    yield f"  node [{font}, shape=plain]"
+    yield f'  edge [color="{LINE}", arrowhead=none, tailport="{leave}", headport="{enter}"]'
+    heaviest = max(box.weight for box in drawing.boxes) or 1
+    widths = _level_widths(drawing)
+    for at, box in enumerate(drawing.boxes):
+        yield f"  n{at} [label=<{_captioned(box, widths[box.depth])}>]"
+        if box.parent is not None:
+            width = 1 + (_WIDEST_EDGE - 1) * (box.weight / heaviest)
+            yield f"  n{box.parent} -> n{at} [penwidth={width:.1f}]"
+    yield "}"
+
+
+def _level_widths(drawing: Drawing) -> Mapping[int, int]:
+    """The least width of the boxes at each depth.
+
+    In a column of equal boxes, the straight edge to one cannot cut through another.
+    """
+    widths = defaultdict(lambda: _BAR_WIDTH + 10)
+    for box in drawing.boxes if drawing.sideways else ():
+        guess = max(7.2 * _columns(box.heading), 6.2 * _columns(box.edge), 5 * _columns(box.note))
+        widths[box.depth] = max(widths[box.depth], round(guess) + 8)
+    return widths
+
+
+def _columns(text: str) -> int:
+    """The length of the longest line, where Chinese characters and the like count twice."""
+    return max(sum(1 + (east_asian_width(c) == "W") for c in line) for line in wrapped(text))
+
+
+def _captioned(box: Box, width: int) -> str:
+    """A box under its caption. Edge labels would stray towards other edges, and slow the layout."""
+    caption = f'<tr><td cellpadding="2">{_text(box.edge)}</td></tr>' if box.edge else ""
+    return f'<table {_TABLE}>{caption}<tr><td port="box">{_frame(box, width)}</td></tr></table>'
+
+
+def _frame(box: Box, width: int) -> str:
+    look = {
+        "leaf": f'style="rounded" color="{box.colour}" bgcolor="{tint(box.colour)}"',
+        "split": f'style="rounded" color="{LINE}"',
+        "cut": f'style="rounded,dashed" color="{FAINT}"',
+    }[box.kind]
+    cells = [f'<font point-size="13"><b>{_text(box.heading)}</b></font>']
+    if box.bar:
+        cells.append(_bar(box.bar))
+    cells += [
+        f'<font point-size="10" color="{FAINT}">{_text(words)}</font>'
+        for words in (box.note, box.cut_mark)
+        if words
+    ]
+    rows = "".join(f'<tr><td width="{width}">{cell}</td></tr>' for cell in cells)
+    return f'<table {look} cellborder="0" cellpadding="1">{rows}</table>'
+
+
+def _bar(bar: Mapping[str, float]) -> str:
+    """Cells are whole points wide, so it is their ends that are rounded, to keep the total."""
+    ends = pairwise(round(share * _BAR_WIDTH) for share in accumulate(bar.values(), initial=0.0))
+    cells = "".join(
+        _patch(colour, end - start, 6)
+        for colour, (start, end) in zip(bar, ends, strict=True)
+        if end > start
+    )
+    return f"<table {_TABLE} {_fixed(_BAR_WIDTH, 6)}><tr>{cells}</tr></table>"
+
+
+def _legend(drawing: Drawing) -> str:
+    entries = [
+        f'{_patch(colour, 11, 11)}<td align="left">{_text(name)}  </td>'
+        for colour, name in drawing.legend.items()
+    ]
+    rows = ["".join(entries[at : at + 4]) for at in range(0, len(entries), 4)]
+    rows[0] = f'<td rowspan="{len(rows)}" valign="top"><b>{_text(drawing.title)}</b> </td>{rows[0]}'
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f'<table border="0" cellspacing="4" cellpadding="0">{body}</table>'
+
+
+def _patch(colour: str, width: int, height: int) -> str:
+    return f'<td bgcolor="{colour}" {_fixed(width, height)}></td>'
+
+
+def _fixed(width: int, height: int) -> str:
+    return f'fixedsize="true" width="{width}" height="{height}"'
+
+
+def _text(text: str) -> str:
+    """Graphviz expands backslash escapes such as \\N even in HTML-like labels."""
+    return "<br/>".join(escape(line).replace("\\", "\\\\") for line in wrapped(text))

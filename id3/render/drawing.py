@@ -1,0 +1,132 @@
+"""What every picture of a tree shows. A renderer only puts this into its own syntax."""
+
+import math
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+import attrs
+
+from id3.render.colours import GREY, assign_colours
+from id3.tree.conditions import branches
+from id3.tree.nodes import Leaf, Split, Tree
+from id3.tree.predict import shares
+from id3.tree.text import check_depth
+from id3.tree.traverse import labels_of, size
+from id3.tree.words import amount, phrase, shown
+
+_MOST_ACROSS = 8  # with more ends than this, a picture fits a page better on its side
+_LINE_WIDTH = 30
+_MOST_CHARACTERS = 240
+
+
+@attrs.frozen
+class Box:
+    """One node. All its text is printable, and on one line."""
+
+    kind: Literal["leaf", "split", "cut"]  # a cut is a split whose children are left out
+    parent: int | None  # a position in `Drawing.boxes`
+    branch: int  # which child of the parent this is
+    depth: int
+    caption: str  # what leads here, in words that follow the parent's heading: "= sunny"
+    heading: str  # a split's feature, or a leaf's label
+    note: str  # the node's answer, and how much of its weight agrees: "yes: 9 of 14"
+    cut_mark: str  # "+2 nodes"
+    colour: str  # of the node's answer
+    bar: Mapping[str, float]  # each colour's share; empty without counts
+    counts: Mapping[Any, float]
+    weight: float
+
+    @property
+    def edge(self) -> str:
+        """The caption as it stands on a line between two boxes, where "=" goes without saying."""
+        return self.caption.removeprefix("= ")
+
+
+@attrs.frozen
+class Drawing:
+    """The boxes of a tree, each before its children, and the name of each colour."""
+
+    title: str
+    legend: Mapping[str, str]
+    boxes: tuple[Box, ...]
+
+    @property
+    def sideways(self) -> bool:
+        """Whether to grow from left to right rather than downwards."""
+        ends = sum(box.kind != "split" for box in self.boxes)
+        return ends > _MOST_ACROSS or any(len(box.edge) > _LINE_WIDTH for box in self.boxes)
+
+
+def draw(tree: Tree[Any], max_depth: int | None) -> Drawing:
+    """Describe a tree down to `max_depth`. Its colours are the same at every cut-off."""
+    check_depth(max_depth)
+    labels = labels_of(tree)
+    colours = assign_colours(labels, tree.counts)
+    legend = {colour: shown(label) for label, colour in colours.items()}
+    if others := len(labels) - len(colours):
+        legend[GREY] = counted(others, "other")
+    title = shown(tree.schema.label) if tree.schema and tree.schema.label else "label"
+    return Drawing(title, legend, tuple(_boxes(tree, max_depth, colours)))
+
+
+def wrapped(text: str) -> list[str]:
+    """Text in lines that fit a box. Text that would take very many loses its middle."""
+    if len(text) > _MOST_CHARACTERS:
+        text = f"{text[: _MOST_CHARACTERS - 80]} ... {text[-75:]}"
+    if len(text) <= _LINE_WIDTH:
+        return [text]
+    return textwrap.wrap(text, _LINE_WIDTH, break_on_hyphens=False)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number of things, as in `1 node` or `1,024 nodes`."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
+def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -> Iterator[Box]:
+    stack: list[tuple[Tree[Any], int | None, int, int, str]] = [(tree, None, 0, 0, "")]
+    position = 0
+    while stack:
+        node, parent, branch, depth, caption = stack.pop()
+        cut = isinstance(node, Split) and depth == max_depth
+        weight = math.fsum(node.counts.values())
+        yield Box(
+            kind="leaf" if isinstance(node, Leaf) else "cut" if cut else "split",
+            parent=parent,
+            branch=branch,
+            depth=depth,
+            caption=caption,
+            heading=shown(node.label if isinstance(node, Leaf) else node.feature),
+            note=_note(node, weight),
+            cut_mark=f"+{counted(size(node).nodes - 1, 'node')}" if cut else "",
+            colour=colours.get(node.label, GREY),
+            bar=_bar(node, colours),
+            counts=node.counts,
+            weight=weight,
+        )
+        if isinstance(node, Split) and not cut:
+            ways = enumerate(zip(node.children, _captions(node), strict=True))
+            stack += [(child, position, at, depth + 1, words) for at, (child, words) in ways][::-1]
+        position += 1
+
+
+def _captions(split: Split[Any]) -> list[str]:
+    """Each branch's phrase, without the feature's name that it starts with."""
+    return [phrase("x", condition).removeprefix("x ") for condition in branches(split.test)]
+
+
+def _note(node: Tree[Any], weight: float) -> str:
+    if not node.counts:
+        return ""
+    agreeing = f"{amount(node.counts.get(node.label, 0))} of {amount(weight)}"
+    return agreeing if isinstance(node, Leaf) else f"{shown(node.label)}: {agreeing}"
+
+
+def _bar(node: Tree[Any], colours: Mapping[Any, str]) -> Mapping[str, float]:
+    """The shares of the coloured classes in label order, then those of all others as one."""
+    bar: defaultdict[str, float] = defaultdict(float)
+    for label, share in shares(node).items() if node.counts else ():
+        bar[colours.get(label, GREY)] += share
+    return dict(sorted(bar.items(), key=lambda part: part[0] == GREY))

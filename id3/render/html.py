@@ -1,0 +1,171 @@
+"""A tree as one self-contained web page.
+
+Browsers stop nesting elements at about 512 levels, so the nodes are a flat list of rows, which
+page.css indents and page.js folds.
+"""
+
+import heapq
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+from itertools import islice
+
+from id3.render.drawing import Box, Drawing, counted, draw
+from id3.render.trail import Trail, trace
+from id3.tree.nodes import Tree
+from id3.tree.traverse import size
+from id3.tree.values import L
+from id3.tree.words import amount, tally
+
+_FIRST_ROWS = 40  # about how many rows show before the reader unfolds any
+_BLOCK_ROWS = 200
+_MOST_INDENTS = 24  # deeper rows state their depth
+
+_PAGE = """\
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<title>{title}: decision tree</title>
+<style>
+{style}</style>
+<noscript><style>[role=treeitem][hidden] {{ display: grid !important }} button {{ display: none }}\
+</style></noscript>
+</head>
+<body>
+<header>
+<h1>{title}</h1><small>{extent}</small>
+<button id="unfold">Unfold all</button><button id="fold">Fold all</button>
+</header>
+<ul class="legend" aria-label="Colours">{legend}</ul>
+{answer}<div role="tree" aria-label="Decision tree">
+{rows}
+</div>
+<script>{script}</script>
+</body>
+</html>
+"""
+
+
+def to_html(tree: Tree[L], *, max_depth: int | None = None, row: object = None) -> str:
+    """A page with a tree that folds and unfolds, with the splits at `max_depth` cut off.
+
+    Given a `row`, as to `predict`, the page highlights its path. It loads nothing from elsewhere.
+
+    >>> to_html(weather, row={"outlook": "overcast"})
+    '<!DOCTYPE html>...'
+    """
+    drawing = draw(tree, max_depth)
+    trail = None if row is None else trace(tree, row, drawing)
+    script = _asset("page.js")
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    page = _PAGE.format(
+        policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'",
+        title=escape(drawing.title),
+        style=_asset("page.css"),
+        extent=_extent(tree),
+        legend="".join(f"<li>{_named(name, colour)}" for colour, name in drawing.legend.items()),
+        answer="" if trail is None else _answer(trail),
+        rows="\n".join(_blocks(drawing, {} if trail is None else trail.values)),
+        script=script,
+    )
+    return page.encode("ascii", "xmlcharrefreplace").decode()  # right in whatever it is saved as
+
+
+def _asset(name: str) -> str:
+    return files("id3.render").joinpath(name).read_text("utf-8")
+
+
+def _extent(tree: Tree[L]) -> str:
+    whole = size(tree)
+    leaves = counted(whole.leaves, "leaf", "leaves")
+    return f"{counted(whole.nodes, 'node')}, {leaves}, depth {whole.depth:,}"
+
+
+def _answer(trail: Trail) -> str:
+    reasons = "".join(f"<br><small>{_text(reason)}</small>" for reason in trail.reasons)
+    return (
+        f'<p class="answer">The row gets <b>{_text(trail.label)}</b> '
+        f'<button id="path">Go to its node</button>{reasons}</p>\n'
+    )
+
+
+def _blocks(drawing: Drawing, path: Mapping[int, str]) -> Iterator[str]:
+    """The rows in blocks, so that a browser can skip the layout of those out of sight."""
+    rows = _rows(drawing, path)
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        yield from ('<div class="block" role="none">', *block, "</div>")
+
+
+def _rows(drawing: Drawing, path: Mapping[int, str]) -> Iterator[str]:
+    """`path` maps the position of each highlighted box to the row's value that led there."""
+    unfolded = path.keys() or _heaviest_splits(drawing)
+    for at, box in enumerate(drawing.boxes):
+        state = f' aria-expanded="{str(at in unfolded).lower()}"' if box.kind == "split" else ""
+        if at in path:
+            state += ' aria-current="true"'
+        if box.parent is not None and box.parent not in unfolded:
+            state += " hidden"
+        words = " ".join(_words(drawing, box, path.get(at, "")))
+        yield (
+            f'<div role="treeitem" aria-level="{box.depth + 1}"{state}>'
+            f'<div class="words" style="--d:{min(box.depth, _MOST_INDENTS)}">{words}</div>'
+            f"{_figures(box) if box.counts else ''}</div>"
+        )
+
+
+def _heaviest_splits(drawing: Drawing) -> Set[int]:
+    """The root, and as many other splits as unfold onto one screen, the heaviest first."""
+    children = defaultdict(list)
+    for at, box in enumerate(drawing.boxes):
+        children[box.parent].append(at)
+    unfolded, rows, waiting = set(), 1, [(0.0, 0, 0)]
+    while waiting:
+        *_, at = heapq.heappop(waiting)
+        if at == 0 or rows + len(children[at]) <= _FIRST_ROWS:
+            unfolded.add(at)
+            rows += len(children[at])
+            for child in children[at]:
+                box = drawing.boxes[child]
+                heapq.heappush(waiting, (-box.weight, box.depth, child))
+    return unfolded
+
+
+def _words(drawing: Drawing, box: Box, cell: str) -> Iterator[str]:
+    if box.depth > _MOST_INDENTS:
+        yield f"<small>depth {box.depth:,}</small>"
+    if box.parent is None:
+        yield "<span>all rows</span>"
+    else:
+        yield f"<span>{_text(drawing.boxes[box.parent].heading)} {_text(box.caption)}</span>"
+    if cell and cell != box.edge:
+        yield f"<small>(the row has {_text(cell)})</small>"
+    if box.kind == "leaf":
+        yield f"<small>&rarr;</small> <b>{_named(box.heading, box.colour)}</b>"
+    if box.kind == "cut":
+        yield f"<small>splits on {_text(box.heading)}: {box.cut_mark}</small>"
+
+
+def _figures(box: Box) -> str:
+    bar = "".join(
+        f'<i style="--s:{share * 1000:.0f};--c:{colour}"></i>' for colour, share in box.bar.items()
+    )
+    heaviest_first = dict(sorted(box.counts.items(), key=lambda count: -count[1]))
+    return (
+        f'<small class="weight">{amount(box.weight)}</small><div class="bar">{bar}</div>'
+        f'<div class="counts">{escape(tally(heaviest_first))}</div>'
+    )
+
+
+def _named(name: str, colour: str) -> str:
+    return f'<span class="label" style="--c:{colour}">{_text(name)}</span>'
+
+
+def _text(text: str) -> str:
+    """Users' text, set apart so that right-to-left words do not reorder their neighbours."""
+    return f"<bdi>{escape(text)}</bdi>"
