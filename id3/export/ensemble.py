@@ -41,6 +41,14 @@ class Ensemble:
     nodes: Sequence[Node]
     answers: Sequence[Tree[Any]]
 
+    def depth(self) -> int:
+        """The most forks on one path."""
+        depths: list[int] = []
+        for node in self.nodes:
+            below = (node.low, node.high) if isinstance(node, Fork) else ()
+            depths.append(max((depths[at] + 1 for at in below), default=0))
+        return depths[-1]
+
 
 def codes(column: Input) -> Mapping[Value, int]:
     """The code of each category of a text column. Any other text is 0, and missing is -1."""

@@ -4,17 +4,15 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-import attrs
 import numpy as np
 
 from id3.errors import ExportError, missing_extra
 from id3.export.ensemble import Ensemble, Fork, codes, ensemble
-from id3.export.signature import SURROGATES, Input, checked_text, float64_inputs, outputs, unused
+from id3.export.signature import Input, checked_text, float64_inputs, outputs, unused
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
-from id3.tree.traverse import size
 
-_MOST_DEPTH = 10_000  # onnxruntime loads a tree by recursion, and crashes where its stack ends
+_MOST_DEPTH = 1_200  # onnxruntime loads a tree by recursion, and crashes where its stack ends
 _MOST_ANSWERS = 2**24  # an answer's index leaves the ensemble as a float32
 _LABEL_TYPES = {str: object, int: np.int64, float: np.float64, bool: np.bool_}
 
@@ -33,10 +31,11 @@ def to_onnx(tree: Tree[Any]) -> bytes:
     """
     columns = float64_inputs(tree, "ONNX")
     labels = outputs(tree, "ONNX", integer_bits=64)
-    _check(tree, columns, list(labels.values()))
+    _check_text(columns, list(labels.values()))
     graph = _Graph({column.name for column in columns})
     missing = unused("<missing>", {value for column in columns for value in column.categories})
     forks = ensemble(tree, columns)
+    _check_size(forks)
 
     parts = [part for column in columns for part in _encode(graph, column, missing)]
     answer = _route(graph, graph.add("Concat", *parts, axis=1), forks)
@@ -48,18 +47,22 @@ def to_onnx(tree: Tree[Any]) -> bytes:
     return graph.model(labels=json.dumps(list(labels.values())), missing=missing)
 
 
-def _check(tree: Tree[Any], columns: Sequence[Input], labels: Sequence[object]) -> None:
-    for column in columns:
-        if not checked_text(column.name, "a name in ONNX", f"\0{SURROGATES}"):
-            raise ExportError("ONNX cannot hold the name ''; choose another")
+def _check_text(columns: Sequence[Input], labels: Sequence[object]) -> None:
     for value in (*labels, *(value for column in columns for value in column.categories)):
         if isinstance(value, str):
             checked_text(value, "ONNX")
-    nodes, _, depth = attrs.astuple(size(tree))
-    if depth > _MOST_DEPTH or nodes > _MOST_ANSWERS:
+
+
+def _check_size(forks: Ensemble) -> None:
+    if (depth := forks.depth()) > _MOST_DEPTH:
         raise ExportError(
-            f"ONNX runtimes take a depth of {_MOST_DEPTH:,} and {_MOST_ANSWERS:,} nodes, but this "
-            f"tree has a depth of {depth:,} and {nodes:,} nodes; prune it"
+            f"a path of this tree takes {depth:,} comparisons in ONNX, and more than "
+            f"{_MOST_DEPTH:,} can crash onnxruntime; prune the tree, or limit its depth"
+        )
+    if len(forks.answers) > _MOST_ANSWERS:
+        raise ExportError(
+            f"this tree has {len(forks.answers):,} different answers, and ONNX can tell "
+            f"{_MOST_ANSWERS:,} apart; prune the tree"
         )
 
 

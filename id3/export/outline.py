@@ -74,7 +74,7 @@ def _step(split: Split[Any], children: tuple[Step, ...]) -> Step:
         for condition, child in ways_out(split.test)
     ]
     _, rest = cases.pop(_best_last(cases))
-    nesting = max([1, rest.nesting, *(step.nesting + 1 for _, step in cases)])
+    nesting = max([rest.nesting, *(step.nesting + 1 for _, step in cases)])
     return Step(split, tuple(cases), rest, nesting)
 
 

@@ -15,6 +15,9 @@ from id3.tree.traverse import fold, size
 from id3.tree.values import Value
 
 _MOST_DEPTH = 64  # readers of XML recurse, so a deeper tree is written as its outline
+# pypmml gives no probability for a label that a node leaves out. Up to this many labels, each node
+# lists them all; past it that would swell the document, so the outputs fill in the zeros.
+_MOST_LISTED = 16
 _NOT_XML = f"\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff{SURROGATES}"
 _LABEL_TYPES = {str: "string", int: "integer", float: "double", bool: "boolean"}
 _INPUT_TYPES = {"numbers": "double", "floats": "double", "bools": "boolean"}
@@ -56,17 +59,22 @@ def to_pmml(tree: Tree[Any]) -> str:
 def _dictionary(
     columns: list[Input], target: str, label_type: str, labels: Mapping[Any, str]
 ) -> Element:
-    """Inputs list no valid values, or pypmml would take an unseen one for missing."""
+    """The fields, declared around two faults of pypmml.
+
+    It takes an unseen value for missing if a field lists its valid values, and it confuses numbers
+    in a field that is declared categorical.
+    """
     dictionary = Element("DataDictionary", numberOfFields=str(len(columns) + 1))
     for column in columns:
+        data_type = _INPUT_TYPES.get(column.holds, "string")
         field = SubElement(
             dictionary,
             "DataField",
             name=_literal(column.name),
-            optype="continuous" if column.holds == "floats" else "categorical",
-            dataType=_INPUT_TYPES.get(column.holds, "string"),
+            optype="continuous" if data_type == "double" else "categorical",
+            dataType=data_type,
         )
-        if field.get("dataType") == "double":
+        if data_type == "double":
             SubElement(field, "Value", value="NaN", property="missing")
     field = SubElement(
         dictionary, "DataField", name=_literal(target), optype="categorical", dataType=label_type
@@ -85,24 +93,21 @@ def _mining_schema(columns: list[Input], target: str) -> Element:
 
 def _output(taken: set[str], label_type: str, labels: Mapping[Any, str]) -> Element:
     output = Element("Output")
-    SubElement(
-        output,
-        "OutputField",
-        name=unused("prediction", taken),
-        optype="categorical",
-        dataType=label_type,
-        feature="predictedValue",
-    )
-    for label in labels.values():
-        SubElement(
-            output,
-            "OutputField",
-            name=unused(f"probability({label})", taken),
-            optype="continuous",
-            dataType="double",
-            feature="probability",
-            value=label,
+
+    def add(name: str, feature: str, **attributes: str) -> Element:
+        kind = {"optype": "continuous", "dataType": "double", **attributes}
+        return SubElement(
+            output, "OutputField", {"name": unused(name, taken), **kind}, feature=feature
         )
+
+    add("prediction", "predictedValue", optype="categorical", dataType=label_type)
+    for label in labels.values():
+        if len(labels) <= _MOST_LISTED:
+            add(f"probability({label})", "probability", value=label)
+        else:
+            share = add(f"share({label})", "probability", value=label, isFinalResult="false")
+            final = add(f"probability({label})", "transformedValue")
+            SubElement(final, "FieldRef", field=share.attrib["name"], mapMissingTo="0")
     return output
 
 
@@ -115,13 +120,14 @@ def _node(first: Step, predicate: Element, labels: Mapping[Any, str]) -> Element
     node.append(predicate)
     if counts := first.node.counts:
         node.set("recordCount", repr(math.fsum(counts.values())).removesuffix(".0"))
-    for label, share in shares(first.node).items():
+    found = shares(first.node)
+    for label in labels if len(labels) <= _MOST_LISTED else found:
         SubElement(
             node,
             "ScoreDistribution",
             value=labels[label],
-            recordCount=repr(counts.get(label, 1)),
-            probability=repr(share),
+            recordCount=repr((counts or found).get(label, 0)),
+            probability=repr(found.get(label, 0)),
         )
     for step in steps(first):
         if step.rest is None and step is not first:

@@ -10,6 +10,7 @@ import attrs
 from id3.errors import ExportError
 from id3.tree.nodes import Tree, walk
 from id3.tree.routing import Categories, Test, Threshold
+from id3.tree.schema import Schema
 from id3.tree.traverse import labels_of, tests_of
 from id3.tree.values import Value, as_float, brief, family
 
@@ -55,15 +56,18 @@ def inputs(tree: Tree[Any], target: str) -> list[Input]:
 
 def float64_inputs(tree: Tree[Any], target: str) -> list[Input]:
     """The inputs of a model that takes numbers as float64 only, and must take something."""
-    found = inputs(tree, target)
+    found = inputs(tree, target) or [_first_feature(tree.schema)]
     for column in found:
+        if not checked_text(column.name, f"a name in {target}", f"\0{SURROGATES}"):
+            raise ExportError(f"{target} cannot hold the name ''; choose another")
         check_float64(column, target)
-    if found:
-        return found
-    if tree.schema is None or not tree.schema.names:
-        return [Input("unused", "anything")]
-    numeric = tree.schema.kinds[0] == "numeric"
-    return [Input(tree.schema.names[0], "floats" if numeric else "anything")]
+    return found
+
+
+def _first_feature(schema: Schema | None) -> Input:
+    if schema is None or not schema.names:
+        return Input("unused", "anything")
+    return Input(schema.names[0], "floats" if schema.kinds[0] == "numeric" else "anything")
 
 
 def check_float64(column: Input, target: str) -> None:

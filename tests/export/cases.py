@@ -1,0 +1,328 @@
+"""Trees to export, each with rows that try every one of its tests."""
+
+import math
+import random
+import sys
+from decimal import Decimal
+from enum import Enum
+from functools import cache, cached_property
+
+import attrs
+import numpy as np
+import pyarrow as pa
+from hypothesis import Phase, given, seed, settings
+from hypothesis import strategies as st
+from sklearn import datasets
+
+import id3
+from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold, strategies
+from id3.tree.predict import follow
+from id3.tree.traverse import tests_of as splits_of
+from id3.tree.values import plain
+from tests.samples import WEATHER_TREE, chain, reference_set
+
+SQL = {"sqlite", "duckdb", "postgres", "spark"}
+PMML = {"pypmml", "jpmml"}
+
+AWKWARD = (
+    *("it's", 'say "hi"', "`tick`", "back\\slash", "ends\\", "\\'", "\\n", "\\u0041", "''"),
+    *("two\nlines", "cr\rlf\r\n", "tab\t", " padded ", "two  spaces", "no\xa0break", "\u2028"),
+    *("select", "NULL", "true", "a.b", "t", "*", "--", "/*", ";", "%s", "?", ":x", "$1", "$$"),
+    *("天气", "晴 天", "😀", "é", "e\u0301", "\x85", "{x}", "{0}", "<&>", "]]>", "</script>"),
+    *("__proto__", "constructor", "cell", "row", "label", "probabilities", "None", "NaN", "1"),
+)
+
+
+@attrs.frozen(slots=False)
+class Case:
+    """`types` gives the columns that SQL engines are to hold in other than their usual types."""
+
+    name: str
+    tree: id3.Tree
+    rows: list = attrs.Factory(lambda self: probes(self.tree), takes_self=True)
+    refused_by: set = attrs.Factory(set)
+    not_for: set = attrs.Factory(set)
+    types: dict = attrs.Factory(dict)
+
+    @cached_property
+    def answers(self):
+        """The label and the probabilities of each row, with Enum members by name."""
+        return [
+            (
+                named(id3.predict(self.tree, row)),
+                {named(k): p for k, p in id3.probabilities(self.tree, row).items() if p},
+            )
+            for row in self.rows
+        ]
+
+
+def named(label):
+    return label.name if isinstance(label, Enum) else label
+
+
+def probes(tree, start=None):
+    """For each split, rows that reach it and differ in the cell that it tests."""
+    tests = splits_of(tree)
+    kinds = dict(zip(tree.schema.names, tree.schema.kinds, strict=True)) if tree.schema else {}
+    start = start or dict.fromkeys(kinds or tests or ["unused"])
+    others = {name: _others(found, kinds.get(name)) for name, found in tests.items()}
+    filled = {name: cells[-2] for name, cells in others.items()}  # gives each column its type
+    rows, stack = [start, start | filled], [(tree, start)]
+    while stack:
+        node, row = stack.pop()
+        if isinstance(node, Split):
+            cells = [*_edges(node.test), *others[node.feature]]
+            tried = [{**row, node.feature: cell} for cell in cells]
+            rows += tried
+            reaching = {}
+            for each in [row, *tried]:
+                child = node.test.route(plain(each[node.feature]))
+                if child is not None and child not in reaching:
+                    passed = follow(tree, each)
+                    if any(step is node.children[child] for step in passed):
+                        reaching[child] = each
+            stack += [(node.children[child], each) for child, each in reaching.items()]
+    return list({tuple(map(repr, row.values())): row for row in rows}.values())
+
+
+def _edges(test):
+    if isinstance(test, Threshold):
+        return _around(test.value)
+    values = [v for group in getattr(test, "groups", ()) for v in group if v is not None]
+    return [near for v in values for near in ([v] if isinstance(v, str | bool) else _around(v))]
+
+
+def _around(number):
+    return [float(number), *(math.nextafter(number, to) for to in (math.inf, -math.inf))]
+
+
+def _others(tests, kind):
+    """Unseen and missing cells of a column's type."""
+    known = next(
+        (cell for test in tests for cell in _edges(test)), 0.0 if kind == "numeric" else ""
+    )
+    if isinstance(known, str):
+        return [None, "unseen", known.swapcase(), f"{known} ", ""]
+    return [None, False, True] if isinstance(known, bool) else [None, math.nan, math.inf, -math.inf]
+
+
+def fan(feature, values, labels=None, **options):
+    """One split with a leaf for each value."""
+    labels = labels or [f"l{at}" for at in range(len(values) + 1)]
+    test = Categories([[value] for value in values])
+    return Split(feature, test, map(Leaf, labels[1:]), label=labels[0], **options)
+
+
+def bushy(depth, names="abcdef"):
+    """A full binary tree, as deeply nested as a tree of its size can be. All of it is reachable."""
+    chance = random.Random(depth)
+
+    def grow(level, ranges):
+        if level == depth:
+            return Leaf((label := chance.randrange(5)), counts={label: 3, 5: chance.randrange(3)})
+        name = names[level % len(names)]
+        low, high = ranges[name]
+        cut = float(f"{low + (high - low) * chance.uniform(0.3, 0.7):.15g}")
+        halves = [grow(level + 1, {**ranges, name: part}) for part in ((low, cut), (cut, high))]
+        return Split(name, Threshold(cut, chance.choice([None, 0, 1])), halves)
+
+    return grow(0, dict.fromkeys(names, (0, 100)))
+
+
+def zigzag(depth):
+    """A deep tree that goes on to the left and to the right by turns, with side branches."""
+    tree = Leaf("end")
+    for at in reversed(range(depth)):
+        side = fan("c", ["p", "q"], ["other", f"p{at % 3}", "q"])
+        if at % 2:
+            tree = Split("y", Threshold(-at, (0, 1, None)[at % 3]), [tree, side])
+        else:
+            tree = Split("x", Threshold(at, (0, 1, None)[at % 3]), [side, tree])
+    return tree
+
+
+@cache
+def shapes():
+    deep = [{"x": x} for x in (None, math.nan, *_around(0.5), *_around(9998.5), *_around(9999.5))]
+    return [
+        Case("weather", WEATHER_TREE),
+        Case("a leaf", Leaf("yes")),
+        Case(
+            "a leaf with a schema",
+            Leaf(1, counts={0: 1, 1: 2}, schema=Schema(["x"], ["numeric"])),
+            [{"x": 1.5}, {"x": None}],
+        ),
+        Case("depth 200", zigzag(200)),
+        Case("depth 10,000", chain(10_000), deep, refused_by={"onnx"}),
+        Case("2,000 categories", fan("c", [f"c{at}" for at in range(2000)], [*"abc"] * 667)),
+    ]
+
+
+@cache
+def large():
+    tree = Split("g", IsMissing(), [bushy(10), bushy(12)])
+    assert id3.size(tree).nodes > 10_000
+    return [Case("10,000 nodes", tree)]
+
+
+@cache
+def texts():
+    names = Leaf("end")
+    for name in AWKWARD:
+        names = Split(name, Categories([["stop"], []], otherwise=1), [Leaf(name), names])
+    halves = Categories([AWKWARD[::2], AWKWARD[1::2]])
+    sides = [Leaf("a"), fan("d", ["x"])]
+    controls = ["\x01", "\x1b[31m", "\x7f", "\ufffe"]
+    clashes = Schema(["label_", "probability(label_)", "<missing>"], ["categorical"] * 3)
+    return [
+        Case("names", names),
+        Case("values and labels", fan("c", AWKWARD, ["other", *AWKWARD])),
+        Case("groups", Split("c", halves, [Leaf("a"), Leaf("b")], label="neither")),
+        Case("all but a group", Split("c", Categories([AWKWARD, []], 1), sides)),
+        Case("the empty text", fan("c", ["", " "], ["other", "", " "])),
+        Case("variables", fan("c", ["${java:user.name}", "${env:HOME}"], ["${x}", "$", "{"])),
+        Case("a variable as a name", fan("${env:HOME}", ["a"]), refused_by={"spark"}),
+        Case("control characters", fan("c", controls, ["other", *controls]), refused_by=PMML),
+        Case("NUL", fan("c", ["a\0b", "a"], ["\0", "x\0y", "x"]), refused_by={"postgres", *PMML}),
+        Case("NUL in a name", fan("a\0b", ["a"]), refused_by={"onnx", *SQL, *PMML}),
+        Case("no name", fan("", ["a"]), refused_by={"onnx", *SQL, *PMML}),
+        Case("a surrogate", fan("c", ["\ud800"]), refused_by={"onnx", "node", *SQL, *PMML}),
+        Case("our own words", fan("label_", ["<missing>"], ["label_", "label"], schema=clashes)),
+        Case("a feature named label", fan("label", ["a"])),
+        Case("a feature named prediction", fan("prediction", ["a"]), refused_by=SQL),
+        Case("names in two cases", _two("Age", "age"), refused_by=SQL - {"postgres"}),
+        Case("accented names in two cases", _two("É", "é"), refused_by={"spark"}),
+        Case("long names", _two("天" * 30, "x" * 70)),
+        Case("long names alike", _two("天" * 21 + "a", "天" * 21 + "b"), refused_by={"postgres"}),
+    ]
+
+
+def _two(first, second):
+    return Split(first, Categories([["a"], ["b"]]), [Leaf("one"), fan(second, ["a"])])
+
+
+def ladder(cuts):
+    """Thresholds on x, with a label for each interval."""
+    tree = Leaf(len(cuts))
+    for at, cut in reversed(list(enumerate(sorted(cuts)))):
+        tree = Split("x", Threshold(cut), [Leaf(at), tree], label=-1)
+    return tree
+
+
+def _column(name, cells):
+    return [{name: cell} for cell in (*cells, None)]
+
+
+@cache
+def numbers():
+    most = sys.float_info.max
+    misread = [24.28955662083, 58.42514758039, 1.3517040741425477e-303, -7.984010101822871e273]
+    singles = [float(np.float32(x)) for x in (0.1, 0.3, 0.5, 2**24, math.nan)]
+    decimals = [Decimal(x) for x in ("0.1", "0.100000000000000001", "0.1000000000000001", "0.3")]
+    big = [2**53, 2**53 + 1, 2**53 + 2, 2**63 - 1, -(2**63)]
+    present = Split("x", IsMissing(), [Leaf("missing"), Leaf("present")])
+    not_one = Split("x", Categories([[1, None], []], 1), [Leaf("a"), fan("x", [2])])
+    float64 = {"onnx", *PMML}
+    return [
+        Case("extreme thresholds", ladder([-most, -5e-324, 0.0, 5e-324, 1e-9, 0.1, 1e22, most])),
+        Case("thresholds that SQLite misreads", ladder(misread)),
+        Case("number categories", fan("x", [-math.inf, -1, 0, 0.1, 2**53, 1e300, math.inf])),
+        Case("minus zero", fan("x", [0, 1], ["c", "a", "a"]), _column("x", [-0.0, 0.0])),
+        Case("all numbers but one", not_one),
+        Case("float32", ladder([0.1, 0.3, 0.5]), _column("x", singles), types={"x": pa.float32()}),
+        Case(
+            "float32 categories",
+            fan("x", [0.1, singles[1], 2**24 + 1]),
+            _column("x", singles),
+            types={"x": pa.float32()},
+        ),
+        Case(
+            "decimals",
+            ladder([0.1, 0.3]),
+            _column("x", decimals),
+            types={"x": pa.decimal128(20, 18)},
+        ),
+        Case("integers", fan("x", [1, 2.5, 3]), _column("x", range(5)), types={"x": pa.int64()}),
+        Case("big integers", ladder([2.0**53]), _column("x", big), types={"x": pa.int64()}),
+        Case(
+            "big integer categories",
+            fan("x", [7, *big[1:]]),
+            _column("x", [7, 8, 2**63 - 2, *big]),
+            refused_by=float64,
+            types={"x": pa.int64()},
+        ),
+        Case("big and small", fan("x", [0.5, 2**53 + 1]), refused_by=SQL | float64),
+        Case("vast", fan("x", [10**5000]), _column("x", [1.0]), refused_by=SQL | float64),
+        Case(
+            "NaN in a column of no known type",
+            present,
+            _column("x", [1.0, math.nan]),
+            not_for=float64,
+        ),
+        Case("'NaN' in a column of no known type", present, _column("x", ["NaN", "nan"])),
+        Case("bools", fan("x", [False, True], [False, True, False])),
+        Case("bool labels beside a column named true", fan("true", [True], [False, True])),
+        Case("float labels", fan("c", [*"abcd"], [1.0, 0.1, -math.inf, math.inf, misread[0]])),
+        Case("whole float labels", fan("c", ["a"], [1.0, 1e22])),
+        Case("32-bit labels", fan("c", ["a"], [-(2**31), 2**31 - 1])),
+        Case("64-bit labels", fan("c", [*"abc"], [1, *big[1::2], big[-1]]), refused_by=PMML),
+        Case("wider labels", fan("c", ["a"], [1, 2**63]), refused_by=SQL | float64),
+        Case(
+            "text and numbers in one column",
+            Split("c", Categories([["a"], ["b"]]), [fan("x", ["a"]), fan("x", [1])]),
+            [{"c": "a", "x": "a"}, {"c": "b", "x": 1}],
+            refused_by=SQL | float64,
+        ),
+    ]
+
+
+@cache
+def generated(count=60):
+    features = strategies.features(text=st.sampled_from(AWKWARD))
+    words = st.sampled_from(AWKWARD)
+    trees = [strategies.trees(features=features, labels=labels) for labels in (None, words)]
+    found = []
+
+    @seed(6)
+    @settings(max_examples=count, phases=[Phase.generate])
+    @given(st.one_of(trees).filter(lambda tree: isinstance(tree, Split)))
+    def collect(tree):
+        found.append(tree)
+
+    collect()
+    return [Case(f"generated tree {at}", tree) for at, tree in enumerate(found)]
+
+
+def _learnt(name, rows, names):
+    records = [dict(zip(names[:-1], row[:-1], strict=True)) for row in rows[:300]]
+    for config in ("TEXTBOOK", "ROBUST"):
+        tree = id3.fit(rows, names, config=getattr(id3, config))
+        tried = probes(tree, records[0])
+        sample = tried if len(tried) <= 3000 else random.Random(0).sample(tried, 3000)
+        yield Case(f"{name}, {config}", tree, records + sample)
+
+
+@cache
+def bundled():
+    """scikit-learn's own sets, with a tenth of the cells missing and every third column as text."""
+    found, chance = [], random.Random(0)
+    for name in ("iris", "wine", "breast_cancer"):
+        data = getattr(datasets, f"load_{name}")()
+        rows = [
+            (
+                *(
+                    None if chance.random() < 0.1 else x if at % 3 else f"about {x:.1g}"
+                    for at, x in enumerate(cells)
+                ),
+                str(data.target_names[target]),
+            )
+            for cells, target in zip(data.data.tolist(), data.target, strict=True)
+        ]
+        found += _learnt(name, rows, [*map(str, data.feature_names), "class"])
+    return found
+
+
+@cache
+def reference(folder):
+    names = ("adult", "credit-g", "hypothyroid", "mushroom", "segment", "soybean", "vote")
+    return [case for name in names for case in _learnt(name, *reference_set(folder, name))]

@@ -1,0 +1,273 @@
+"""Real engines, each behind the same two calls.
+
+`export(tree)` gives the tree in the engine's form. `score(jobs)` takes pairs of that and a case,
+and gives for each a list of (label, probabilities or None), one for each row.
+"""
+
+import importlib.util
+import json
+import os
+import pickle
+import shutil
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import id3
+from id3.tree.values import plain
+
+HERE = Path(__file__).parent
+TABLE = "order"  # a keyword
+
+
+class Engine(NamedTuple):
+    export: Callable
+    score: Callable
+
+
+def needs(absent, *, module=None, program=None):
+    if program and not shutil.which(program):
+        absent(f"needs {program} on the PATH")
+    if module and not importlib.util.find_spec(module):
+        absent(f"needs the Python package {module}")
+
+
+def each(score):
+    return lambda jobs: [score(*job) for job in jobs]
+
+
+def arrow(case):
+    """A case's rows as a table, after a column that numbers them."""
+    columns = {"position": pa.array(range(len(case.rows)))}
+    for name in case.rows[0]:
+        column = pa.array([row[name] for row in case.rows], case.types.get(name))
+        columns[name] = column.cast(pa.string()) if column.type == pa.null() else column
+    return pa.table(columns)
+
+
+def quoted(name):
+    return '"' + name.replace('"', '""') + '"'
+
+
+def sql_engine(dialect, select, table=TABLE):
+    """`select(query, table)` gives the names and the rows of a query's result."""
+
+    def score(query, case):
+        data = arrow(case)
+        names, rows = select(query, data)
+        assert (len(names), names[0], names[-1]) == (data.num_columns + 1, "position", "prediction")
+        return [(row[-1], None) for row in sorted(rows, key=lambda row: row[0])]
+
+    return Engine(partial(id3.to_sql, table=table, dialect=dialect), each(score))
+
+
+def fetched(cursor):
+    return [column[0] for column in cursor.description], cursor.fetchall()
+
+
+@contextmanager
+def sqlite(absent, folder):
+    def select(query, data):
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute(
+                f"CREATE TABLE {quoted(TABLE)} ({', '.join(map(quoted, data.column_names))})"
+            )
+            db.executemany(
+                f"INSERT INTO {quoted(TABLE)} VALUES ({', '.join('?' * data.num_columns)})",
+                (list(map(plain, row.values())) for row in data.to_pylist()),
+            )
+            return fetched(db.execute(f"SELECT * FROM (SELECT * FROM ({query}))"))
+
+    yield sql_engine("sqlite", select, f"main.{TABLE}")
+
+
+@contextmanager
+def duckdb(absent, folder):
+    """Reads Parquet, whose statistics leave out NaN and mislead DuckDB's optimiser."""
+    needs(absent, module="duckdb")
+    import duckdb
+
+    def select(query, data):
+        pq.write_table(data, folder / "rows.parquet")
+        db.read_parquet(str(folder / "rows.parquet")).create_view(TABLE)
+        return fetched(db.execute(query))
+
+    with duckdb.connect(config={"threads": 1}) as db:
+        yield sql_engine("duckdb", select, ("memory", "main", TABLE))
+
+
+@contextmanager
+def postgres(absent, folder):
+    needs(absent, module="psycopg")
+    if "ID3_TEST_POSTGRES" not in os.environ:
+        absent("needs ID3_TEST_POSTGRES, the connection string of a server; see .ci/engines")
+    import psycopg
+
+    types = {"string": "text", "double": "float8", "float": "float4", "int64": "int8"}
+
+    def select(query, data):
+        declared = (
+            f"{quoted(f.name)} {types.get(str(f.type), str(f.type).replace('128', ''))}"
+            for f in data.schema
+        )
+        with db.transaction(force_rollback=True), db.cursor() as cursor:
+            cursor.execute(f"CREATE TEMPORARY TABLE {quoted(TABLE)} ({', '.join(declared)})")
+            with cursor.copy(f"COPY {quoted(TABLE)} FROM STDIN") as copy:
+                for row in data.to_pylist():
+                    copy.write_row(list(row.values()))
+            return fetched(cursor.execute(query))
+
+    with psycopg.connect(os.environ["ID3_TEST_POSTGRES"]) as db:
+        yield sql_engine("postgres", select, f"pg_temp.{TABLE}")
+
+
+@contextmanager
+def spark(absent, folder):
+    needs(absent, module="pyspark", program="java")
+    from pyspark.sql import SparkSession
+
+    def select(query, data):
+        path = folder / f"{len(list(folder.iterdir()))}.parquet"
+        pq.write_table(data.rename_columns([f"c{at}" for at in range(data.num_columns)]), path)
+        session.read.parquet(str(path)).toDF(*data.column_names).createOrReplaceTempView(TABLE)
+        result = session.sql(query)
+        return result.columns, result.collect()
+
+    options = {
+        "spark.master": "local[1]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.log.level": "OFF",
+        "spark.sql.warehouse.dir": str(folder / "warehouse"),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        session = SparkSession.builder.config(map=options).getOrCreate()
+    with session:
+        yield sql_engine("spark", select)
+
+
+def pmml_engine(module):
+    @contextmanager
+    def start(absent, folder):
+        needs(absent, module=module, program="java")
+
+        def score(jobs):
+            given = [(document, [_as_float64(row) for row in case.rows]) for document, case in jobs]
+            (folder / "jobs").write_bytes(pickle.dumps(given))
+            command = [sys.executable, HERE / "pmml_readers.py", module, folder / "jobs"]
+            subprocess.run(command, check=True)
+            return pickle.loads((folder / "jobs").read_bytes())
+
+        yield Engine(id3.to_pmml, score)
+
+    return start
+
+
+def _as_float64(row):
+    kept = (str, bool, type(None))
+    return {name: cell if isinstance(cell, kept) else float(cell) for name, cell in row.items()}
+
+
+@contextmanager
+def onnx(absent, folder):
+    needs(absent, module="onnxruntime")
+    import onnx
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+
+    def score(model, case):
+        onnx.checker.check_model(model, full_check=True)
+        session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        about = session.get_modelmeta().custom_metadata_map
+        feed = {}
+        for column in session.get_inputs():
+            cells = [row[column.name] for row in case.rows]
+            if column.type == "tensor(string)":
+                feed[column.name] = np.array(
+                    [about["missing"] if c is None else c for c in cells], object
+                )
+            else:
+                feed[column.name] = np.array(cells, np.float64)
+        labels, table = (output.tolist() for output in session.run(None, feed))
+        classes = json.loads(about["labels"])
+        return [
+            (label, dict(zip(classes, shares, strict=True)))
+            for label, shares in zip(labels, table, strict=True)
+        ]
+
+    yield Engine(id3.to_onnx, each(score))
+
+
+def python_predictor(source):
+    module = {}
+    exec(source.encode(), module)
+    return module["predict"]
+
+
+@contextmanager
+def python(absent, folder):
+    def score(source, case):
+        predict = python_predictor(source)
+        return [(predict(row), None) for row in case.rows]
+
+    yield Engine(id3.to_python, each(score))
+
+
+@contextmanager
+def node(absent, folder):
+    needs(absent, program="node")
+
+    def score(jobs):
+        given = []
+        for at, (source, case) in enumerate(jobs):
+            (folder / f"{at}.mjs").write_text(source, encoding="utf-8")
+            given.append([{name: _tagged(cell) for name, cell in row.items()} for row in case.rows])
+        done = subprocess.run(
+            ["node", HERE / "score.mjs", folder],
+            input=json.dumps(given).encode(),
+            stdout=subprocess.PIPE,
+            check=True,
+        )
+        read = {"string": str, "boolean": "true".__eq__, "number": float, "bigint": int}
+        return [
+            [(read[kind](text), None) for kind, text in rows] for rows in json.loads(done.stdout)
+        ]
+
+    yield Engine(id3.to_javascript, score)
+
+
+def _tagged(cell):
+    """A cell in a form that JSON carries exactly."""
+    if cell is None or isinstance(cell, str | bool):
+        return cell
+    if isinstance(cell, int) and abs(cell) >= 2**53:
+        return ["bigint", str(cell)]
+    return ["number", json.dumps(float(cell))]
+
+
+ENGINES = {
+    "python": python,
+    "sqlite": sqlite,
+    "duckdb": duckdb,
+    "onnx": onnx,
+    "node": node,
+    "postgres": postgres,
+    "pypmml": pmml_engine("pypmml"),
+    "jpmml": pmml_engine("jpmml_evaluator"),
+    "spark": spark,
+}

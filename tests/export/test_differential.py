@@ -1,0 +1,61 @@
+"""Every target, on its real engine, answers every row as `id3.predict` does."""
+
+import pytest
+
+import id3
+from id3 import Leaf, Split, Threshold
+from tests.export import cases
+from tests.export.engines import ENGINES
+
+SUITES = ["shapes", "large", "texts", "numbers", "generated", "bundled", "reference"]
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def target(request, absent, tmp_path_factory):
+    with ENGINES[request.param](absent, tmp_path_factory.mktemp(request.param)) as engine:
+        yield request.param, engine
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_no_row_differs(target, suite, request):
+    name, engine = target
+    folder = [request.getfixturevalue("data_folder")] if suite == "reference" else []
+    jobs = []
+    for case in getattr(cases, suite)(*folder):
+        if name in case.refused_by:
+            with pytest.raises(id3.ExportError):
+                engine.export(case.tree)
+        elif name not in case.not_for:
+            jobs.append((engine.export(case.tree), case))
+    assert jobs
+    found = differing(name, engine, jobs)
+    assert not found, "\n".join(f"{case}: {rows[0]}" for case, rows in found.items())
+
+
+def test_a_threshold_that_is_one_float_out_is_noticed(target):
+    name, engine = target
+    right, wrong = (Split("x", Threshold(x), [Leaf("a"), Leaf("b")]) for x in (1.0, 1 + 2**-52))
+    found = differing(name, engine, [(engine.export(wrong), cases.Case("stump", right))])
+    assert [row for row, *_ in found["stump"]] == [{"x": 1 + 2**-52}]
+
+
+def differing(name, engine, jobs):
+    """For each case that has any, its first rows with a wrong answer."""
+    found = {}
+    for (_, case), answers in zip(jobs, engine.score(jobs), strict=True):
+        for row, got, expected in zip(case.rows, answers, case.answers, strict=True):
+            if not agree(name, got, expected):
+                found.setdefault(case.name, []).append((row, got, expected))
+    return {case: rows[:3] for case, rows in found.items()}
+
+
+def agree(name, got, expected):
+    (label, shares), (right_label, right_shares) = got, expected
+    # SQLite has no bools, and JavaScript has one type for ints and floats.
+    stands_for = {"sqlite": {bool: int}, "node": {int: type(label)}}.get(name, {})
+    right_type = stands_for.get(type(right_label), type(right_label))
+    if label != right_label or type(label) is not right_type:
+        return False
+    if name == "jpmml":  # it divides the probabilities by their sum, which may not be exactly 1
+        right_shares = pytest.approx(right_shares, rel=1e-14, abs=0)
+    return shares is None or {k: p for k, p in shares.items() if p != 0} == right_shares
