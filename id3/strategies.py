@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
-from typing import Any, Generic, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
 
 import attrs
 
@@ -19,12 +19,19 @@ from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
 from id3.tree.schema import Kind, Schema
 from id3.tree.traverse import Recursion, run, tests_of
-from id3.tree.values import Cell, L, Value, as_float, brief, odd_one
+from id3.tree.values import Cell, Value, as_float, brief, odd_one
 
 try:
     from hypothesis import strategies as st
 except ImportError as error:
     raise missing_extra("id3.strategies", "hypothesis") from error
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    L = TypeVar("L", default=Any)  # without `labels`, they may be of any type
+else:
+    from id3.tree.values import L
 
 __all__ = ["Answer", "Table", "consistent_tables", "features", "rows", "tables", "trees"]
 
@@ -214,7 +221,8 @@ def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
         if len(options) > _MOST_VARIED:
             varied = draw(st.lists(st.sampled_from(tuple(options)), max_size=_MOST_VARIED))
         plain = {name: cells[0] for name, cells in options.items()}
-        return plain | {name: draw(st.sampled_from(options[name])) for name in varied}
+        # One draw for each feature, even with one option, or rows would shrink to the deepest leaf.
+        return plain | {n: options[n][draw(st.integers(0, len(options[n]) - 1))] for n in varied}
 
     return rows()
 
@@ -237,7 +245,7 @@ def _telling_cells(cells: Cells, domain: Domain) -> list[Cell]:
 def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features]) -> Features:
     columns = draw(given) if isinstance(given, st.SearchStrategy) else given
     for name, values in columns.items():
-        if isinstance(values, str) or not values or odd_one(values):
+        if isinstance(values, str) or not values or None in values or odd_one(values):
             raise OptionError(
                 f"the feature {brief(name)} needs a list of present values of one type, "
                 f"but has {brief(values)}"

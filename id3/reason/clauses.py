@@ -22,7 +22,9 @@ class Clause:
     """The rows that meet all `conditions`, which are pairs of a feature and a condition."""
 
     conditions: Conditions
-    _schema: Schema | None = attrs.field(default=None, kw_only=True, eq=False, repr=False)
+    _schema: Schema | None = attrs.field(
+        alias="schema", default=None, kw_only=True, eq=False, repr=False
+    )
 
     def matches(self, row: object) -> bool:
         """Whether a row, given as to `predict`, meets every condition."""

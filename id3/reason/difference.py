@@ -76,9 +76,10 @@ def differences(old: Tree[L], new: Tree[L]) -> Changes[L]:
     first, second = reduced([old, new], domains)
     region = Region(domains)
     describe, was, now = describer(region, domains), _label_reader(old), _label_reader(new)
-    same_order = old.schema and new.schema and old.schema.names == new.schema.names
+    orders = {tree.schema.names: tree.schema for tree in (old, new) if tree.schema}
+    schema = next(iter(orders.values())) if len(orders) == 1 else None  # for positional rows
     return Changes(
-        Change(describe(), was(a), now(b), schema=old.schema if same_order else None)
+        Change(describe(), was(a), now(b), schema=schema)
         for a, b in ends((first, second), partial(_choice, region), region)
         if a is not b
     )

@@ -8,7 +8,7 @@ import attrs
 
 from id3.errors import DataTypeError
 from id3.reason.cells import ANYTHING, Cells
-from id3.tree.nodes import Leaf, Split, Tree, not_a_tree, remembered
+from id3.tree.nodes import Tree, check_tree, remembered
 from id3.tree.routing import Categories, Test, Threshold
 from id3.tree.traverse import tests_of
 from id3.tree.values import Value, brief, family
@@ -37,8 +37,7 @@ _BOOLS = Cells((False, True), missing=True)
 
 def domains_of(tree: Tree[Any]) -> Domains:
     """The features of a tree: those of its schema, or else those that it tests."""
-    if not isinstance(tree, Leaf | Split):
-        raise not_a_tree(tree)
+    check_tree(tree)
     return remembered(tree, joint_domains)
 
 

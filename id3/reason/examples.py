@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import chain, count
 from typing import Any
 
@@ -40,12 +41,16 @@ def example(cells: Cells, domain: Domain, near: Cell = None) -> Cell:
         (value for value in known if holds(cells, value)) if cells.among is None else members(cells)
     )
     if domain.family == "numbers" and isinstance(near, int | float):
-        found = min(listed, key=lambda value: abs(as_float(value) - as_float(near)), default=None)
+        found = min(listed, key=partial(_gap, near), default=None)
     else:
         found = next(listed, None)
     if found is None:
         return unlisted(cells, domain, near)
     return int(found) if type(found) is bool and domain.family == "numbers" else found
+
+
+def _gap(a: float, b: Any) -> float:
+    return abs(as_float(a) - as_float(b))
 
 
 def unlisted(cells: Cells, domain: Domain, near: Cell = None) -> Value:

@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import id3
-from id3 import Categories, Leaf, Split, strategies
-from id3.reason.constraints import Range
+from id3 import Categories, Leaf, Range, Split, strategies
 from id3.reason.domains import domains_of
 from id3.tree.predict import follow
 from id3.tree.traverse import labels_of
