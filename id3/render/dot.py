@@ -29,8 +29,8 @@ def to_dot(tree: Tree[L], *, max_depth: int | None = None) -> str:
 
 def _lines(drawing: Drawing) -> Iterator[str]:
     font = f'fontname="Arial", fontcolor="{INK}", fontsize=12'
-    if drawing.sideways:
-        layout, leave, enter = "rankdir=LR, nodesep=0.1, ranksep=0.55", "box:e", "box:w"
+    if sideways := drawing.sideways:
+        layout, leave, enter = "rankdir=LR, nodesep=0.14, ranksep=0.55", "box:e", "box:w"
     else:
         layout, leave, enter = "rankdir=TB, nodesep=0.2, ranksep=0.4", "box:s", "n"
     yield "digraph tree {"
@@ -39,23 +39,29 @@ def _lines(drawing: Drawing) -> Iterator[str]:
     yield f"  node [{font}, shape=plain]"
     yield f'  edge [color="{LINE}", arrowhead=none, tailport="{leave}", headport="{enter}"]'
     heaviest = max(box.weight for box in drawing.boxes) or 1
-    widths = _level_widths(drawing)
+    captions = [_caption(box, sideways) for box in drawing.boxes]
+    widths = _level_widths(drawing, captions)
     for at, box in enumerate(drawing.boxes):
-        yield f"  n{at} [label=<{_captioned(box, widths[box.depth])}>]"
+        yield f"  n{at} [label=<{_captioned(box, captions[at], widths[box.depth])}>]"
         if box.parent is not None:
             width = 1 + (_WIDEST_EDGE - 1) * (box.weight / heaviest)
             yield f"  n{box.parent} -> n{at} [penwidth={width:.1f}]"
     yield "}"
 
 
-def _level_widths(drawing: Drawing) -> Mapping[int, int]:
+def _caption(box: Box, sideways: bool) -> str:
+    """Sideways, the edge does not pass through the caption, so that names its feature itself."""
+    return f"{box.subject} {box.caption}".strip() if sideways else box.edge
+
+
+def _level_widths(drawing: Drawing, captions: list[str]) -> Mapping[int, int]:
     """The least width of the boxes at each depth.
 
-    In a column of equal boxes, the straight edge to one cannot cut through another.
+    In a sideways picture's column of equal boxes, the straight edge to one cannot cut through another.
     """
-    widths = defaultdict(lambda: _BAR_WIDTH + 10)
-    for box in drawing.boxes if drawing.sideways else ():
-        guess = max(7.2 * _columns(box.heading), 6.2 * _columns(box.edge), 5 * _columns(box.note))
+    widths: dict[int, int] = defaultdict(lambda: _BAR_WIDTH + 10)
+    for box, caption in zip(drawing.boxes, captions, strict=True):
+        guess = max(7.2 * _columns(box.heading), 5.8 * _columns(caption), 5 * _columns(box.note))
         widths[box.depth] = max(widths[box.depth], round(guess) + 8)
     return widths
 
@@ -65,10 +71,10 @@ def _columns(text: str) -> int:
     return max(sum(1 + (east_asian_width(c) == "W") for c in line) for line in wrapped(text))
 
 
-def _captioned(box: Box, width: int) -> str:
+def _captioned(box: Box, caption: str, width: int) -> str:
     """A box under its caption. Edge labels would stray towards other edges, and slow the layout."""
-    caption = f'<tr><td cellpadding="2">{_text(box.edge)}</td></tr>' if box.edge else ""
-    return f'<table {_TABLE}>{caption}<tr><td port="box">{_frame(box, width)}</td></tr></table>'
+    above = f'<tr><td cellpadding="2">{_text(caption)}</td></tr>' if caption else ""
+    return f'<table {_TABLE}>{above}<tr><td port="box">{_frame(box, width)}</td></tr></table>'
 
 
 def _frame(box: Box, width: int) -> str:
@@ -106,7 +112,9 @@ def _legend(drawing: Drawing) -> str:
         for colour, name in drawing.legend.items()
     ]
     rows = ["".join(entries[at : at + 4]) for at in range(0, len(entries), 4)]
-    rows[0] = f'<td rowspan="{len(rows)}" valign="top"><b>{_text(drawing.title)}</b> </td>{rows[0]}'
+    rows[0] = (
+        f'<td rowspan="{len(rows)}" valign="top"><b>{_text(drawing.title)}  </b></td>{rows[0]}'
+    )
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     return f'<table border="0" cellspacing="4" cellpadding="0">{body}</table>'
 
@@ -120,5 +128,6 @@ def _fixed(width: int, height: int) -> str:
 
 
 def _text(text: str) -> str:
-    """Graphviz expands backslash escapes such as \\N even in HTML-like labels."""
-    return "<br/>".join(escape(line).replace("\\", "\\\\") for line in wrapped(text))
+    """Even in HTML-like labels, Graphviz expands \\N and the like; and it fails on a lone `]`."""
+    lines = "<br/>".join(map(escape, wrapped(text)))
+    return lines.replace("\\", "\\\\").replace("]", "&#93;")

@@ -29,7 +29,8 @@ class Box:
     parent: int | None  # a position in `Drawing.boxes`
     branch: int  # which child of the parent this is
     depth: int
-    caption: str  # what leads here, in words that follow the parent's heading: "= sunny"
+    subject: str  # the parent's feature: "outlook"
+    caption: str  # what holds for it here: "= sunny"
     heading: str  # a split's feature, or a leaf's label
     note: str  # the node's answer, and how much of its weight agrees: "yes: 9 of 14"
     cut_mark: str  # "+2 nodes"
@@ -80,25 +81,32 @@ def wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, _LINE_WIDTH, break_on_hyphens=False)
 
 
+def portable(markup: str) -> str:
+    """HTML or SVG in ASCII, which a system's default encoding cannot spoil when it is saved."""
+    return markup.encode("ascii", "xmlcharrefreplace").decode()
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """A number of things, as in `1 node` or `1,024 nodes`."""
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
 def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -> Iterator[Box]:
-    stack: list[tuple[Tree[Any], int | None, int, int, str]] = [(tree, None, 0, 0, "")]
+    stack: list[tuple[Tree[Any], int | None, int, int, str, str]] = [(tree, None, 0, 0, "", "")]
     position = 0
     while stack:
-        node, parent, branch, depth, caption = stack.pop()
+        node, parent, branch, depth, subject, caption = stack.pop()
         cut = isinstance(node, Split) and depth == max_depth
         weight = math.fsum(node.counts.values())
+        heading = shown(node.label if isinstance(node, Leaf) else node.feature)
         yield Box(
             kind="leaf" if isinstance(node, Leaf) else "cut" if cut else "split",
             parent=parent,
             branch=branch,
             depth=depth,
+            subject=subject,
             caption=caption,
-            heading=shown(node.label if isinstance(node, Leaf) else node.feature),
+            heading=heading,
             note=_note(node, weight),
             cut_mark=f"+{counted(size(node).nodes - 1, 'node')}" if cut else "",
             colour=colours.get(node.label, GREY),
@@ -108,7 +116,9 @@ def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -
         )
         if isinstance(node, Split) and not cut:
             ways = enumerate(zip(node.children, _captions(node), strict=True))
-            stack += [(child, position, at, depth + 1, words) for at, (child, words) in ways][::-1]
+            stack += reversed(
+                [(child, position, at, depth + 1, heading, words) for at, (child, words) in ways]
+            )
         position += 1
 
 

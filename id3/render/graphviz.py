@@ -5,6 +5,7 @@ import subprocess
 
 from id3.errors import ExportError, MissingDependencyError
 from id3.render.dot import to_dot
+from id3.render.drawing import portable
 from id3.tree.nodes import Tree
 from id3.tree.values import L
 
@@ -14,7 +15,7 @@ _MOST_PIXELS = 80_000_000  # image libraries start to refuse pictures a little a
 
 def to_svg(tree: Tree[L], *, max_depth: int | None = None) -> str:
     """A tree as an SVG image, with the splits at `max_depth` cut off. Needs Graphviz."""
-    return _lay_out(to_dot(tree, max_depth=max_depth), "-Tsvg").decode()
+    return portable(_lay_out(to_dot(tree, max_depth=max_depth), "-Tsvg").decode())
 
 
 def to_png(tree: Tree[L], *, max_depth: int | None = None) -> bytes:

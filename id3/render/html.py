@@ -13,7 +13,7 @@ from html import escape
 from importlib.resources import files
 from itertools import islice
 
-from id3.render.drawing import Box, Drawing, counted, draw
+from id3.render.drawing import Box, Drawing, counted, draw, portable
 from id3.render.trail import Trail, trace
 from id3.tree.nodes import Tree
 from id3.tree.traverse import size
@@ -22,6 +22,7 @@ from id3.tree.words import amount, tally
 
 _FIRST_ROWS = 40  # about how many rows show before the reader unfolds any
 _BLOCK_ROWS = 200
+_WIDE_INDENTS = 12  # a deeper tree is indented by smaller steps
 _MOST_INDENTS = 24  # deeper rows state their depth
 
 _PAGE = """\
@@ -43,7 +44,7 @@ _PAGE = """\
 <button id="unfold">Unfold all</button><button id="fold">Fold all</button>
 </header>
 <ul class="legend" aria-label="Colours">{legend}</ul>
-{answer}<div role="tree" aria-label="Decision tree">
+{answer}<div role="tree" class="{shape}" aria-label="Decision tree">
 {rows}
 </div>
 <script>{script}</script>
@@ -71,10 +72,11 @@ def to_html(tree: Tree[L], *, max_depth: int | None = None, row: object = None) 
         extent=_extent(tree),
         legend="".join(f"<li>{_named(name, colour)}" for colour, name in drawing.legend.items()),
         answer="" if trail is None else _answer(trail),
+        shape="deep" if any(box.depth > _WIDE_INDENTS for box in drawing.boxes) else "shallow",
         rows="\n".join(_blocks(drawing, {} if trail is None else trail.values)),
         script=script,
     )
-    return page.encode("ascii", "xmlcharrefreplace").decode()  # right in whatever it is saved as
+    return portable(page)
 
 
 def _asset(name: str) -> str:
@@ -99,7 +101,7 @@ def _blocks(drawing: Drawing, path: Mapping[int, str]) -> Iterator[str]:
     """The rows in blocks, so that a browser can skip the layout of those out of sight."""
     rows = _rows(drawing, path)
     while block := list(islice(rows, _BLOCK_ROWS)):
-        yield from ('<div class="block" role="none">', *block, "</div>")
+        yield from ('<div role="none">', *block, "</div>")
 
 
 def _rows(drawing: Drawing, path: Mapping[int, str]) -> Iterator[str]:
@@ -111,7 +113,7 @@ def _rows(drawing: Drawing, path: Mapping[int, str]) -> Iterator[str]:
             state += ' aria-current="true"'
         if box.parent is not None and box.parent not in unfolded:
             state += " hidden"
-        words = " ".join(_words(drawing, box, path.get(at, "")))
+        words = " ".join(_words(box, path.get(at, "")))
         yield (
             f'<div role="treeitem" aria-level="{box.depth + 1}"{state}>'
             f'<div class="words" style="--d:{min(box.depth, _MOST_INDENTS)}">{words}</div>'
@@ -136,17 +138,17 @@ def _heaviest_splits(drawing: Drawing) -> Set[int]:
     return unfolded
 
 
-def _words(drawing: Drawing, box: Box, cell: str) -> Iterator[str]:
+def _words(box: Box, cell: str) -> Iterator[str]:
     if box.depth > _MOST_INDENTS:
         yield f"<small>depth {box.depth:,}</small>"
     if box.parent is None:
         yield "<span>all rows</span>"
     else:
-        yield f"<span>{_text(drawing.boxes[box.parent].heading)} {_text(box.caption)}</span>"
+        yield f"<span>{_text(box.subject)} {_text(box.caption)}</span>"
     if cell and cell != box.edge:
         yield f"<small>(the row has {_text(cell)})</small>"
     if box.kind == "leaf":
-        yield f"<small>&rarr;</small> <b>{_named(box.heading, box.colour)}</b>"
+        yield f"<div><small>&rarr;</small> <b>{_named(box.heading, box.colour)}</b></div>"
     if box.kind == "cut":
         yield f"<small>splits on {_text(box.heading)}: {box.cut_mark}</small>"
 

@@ -17,7 +17,7 @@ _MOST_CHARACTERS = 50_000
 # Mermaid reads Markdown, HTML, maths, icons and even its own statements inside a quoted label. So
 # only what is known to be inert is left alone, and all else is written as a character code.
 _ACTIVE = re.compile(
-    r"""[^\w ,.=+{}/?-]            # most punctuation, and symbols
+    r"""[^\w ,.:=+{}/?-] | :(?!\ ) # most punctuation, and symbols
       | [_\ufb02]                  # emphasis; and the letter that Mermaid marks codes with
       | ^[+=-] | (?<=\d)\.(?!\d)   # lists and headings
       | (?<=direction)\            # as in "wind direction LR"
@@ -25,6 +25,9 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Some things it finds even after decoding, so an empty tag breaks them up: \n, $$maths$$,
+# fa:fa-icon, and the two marks that it puts around codes.
+_REVIVED = re.compile(r"#92;(?=n)|#36;(?=#36;)|#58;(?=fa-)|#64258;|#182;")
 
 
 def to_mermaid(tree: Tree[L], *, max_depth: int | None = None) -> str:
@@ -34,7 +37,7 @@ def to_mermaid(tree: Tree[L], *, max_depth: int | None = None) -> str:
 
     >>> print(to_mermaid(weather))
     flowchart TB
-      n0("<b>outlook</b><br>yes#58; 9 of 14")
+      n0("<b>outlook</b><br>yes: 9 of 14")
       n0 -->|"overcast"| n1(["<b>yes</b><br>4 of 4"]):::c1
     ...
     """
@@ -82,4 +85,5 @@ def _content(box: Box) -> str:
 
 def _text(text: str) -> str:
     lines = (line.replace("  ", " \N{NO-BREAK SPACE}") for line in wrapped(text))
-    return "<br>".join(_ACTIVE.sub(lambda found: f"#{ord(found[0])};", line) for line in lines)
+    coded = "<br>".join(_ACTIVE.sub(lambda found: f"#{ord(found[0])};", line) for line in lines)
+    return _REVIVED.sub(r"\g<0><i></i>", coded)

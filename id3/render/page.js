@@ -21,7 +21,9 @@ function setOpen(changed, open) {
 // A block that is out of sight is not laid out, so it has to be told its height.
 function sizeBlocks() {
   for (const block of tree.children) {
-    block.style.setProperty("--rows", [...block.children].filter((row) => !row.hidden).length);
+    const showing = [...block.children].filter((row) => !row.hidden).length;
+    block.style.setProperty("--rows", showing);
+    block.classList.toggle("lazy", showing > 0); // empty blocks would all count as in sight
   }
 }
 
