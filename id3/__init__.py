@@ -18,6 +18,7 @@ __all__ = [
     "Between",
     "Categories",
     "Change",
+    "Changes",
     "ColumnError",
     "Condition",
     "Config",
@@ -116,7 +117,7 @@ _HOMES = {
     "reason.explain": "Explanation Step explain",
     "reason.constraints": "Range",
     "reason.rules": "Rule Rules rules",
-    "reason.difference": "Change difference differences",
+    "reason.difference": "Change Changes difference differences",
     "reason.witness": "counterfactual witness",
     "codecs.json": "from_json to_json",
     "codecs.pickle": "from_pickle to_pickle",
@@ -166,7 +167,7 @@ if TYPE_CHECKING:
     from id3.learn.gains import Gain, Gains, entropy, gains, importances
     from id3.learn.prune import prune_pessimistic, simplify
     from id3.reason.constraints import Range
-    from id3.reason.difference import Change, difference, differences
+    from id3.reason.difference import Change, Changes, difference, differences
     from id3.reason.explain import Explanation, Step, explain
     from id3.reason.rules import Rule, Rules, rules
     from id3.reason.witness import counterfactual, witness

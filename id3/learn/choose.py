@@ -1,10 +1,10 @@
-"""Which feature each node splits on."""
+"""Which feature each node splits on. Arrays here have a row for each feature, unless they say."""
 
 import attrs
 import numpy as np
 
 from id3.learn.candidates import Candidates
-from id3.learn.groups import best_groupings
+from id3.learn.groups import group_offers
 from id3.learn.multiway import multiway_offers
 from id3.learn.offers import Judge
 from id3.learn.thresholds import row_ruler, threshold_offers
@@ -13,90 +13,70 @@ from id3.tree.counts import TIE
 
 
 @attrs.frozen(eq=False)
-class Board:
-    """Every column's offers, of shape (columns, nodes), and the column that speaks for each feature."""
-
-    gain: Floats
-    information: Floats
-    low: Ints
-    high: Ints
-    column: Ints  # (features, nodes)
-
-
-@attrs.frozen(eq=False)
 class Choices:
-    """Arrays of shape (nodes,)."""
+    """What each node of a level has chosen."""
 
-    splits: Bools  # whether the node splits at all
-    feature: Ints
-    column: Ints
-    low: Ints  # for a threshold, the column's codes on either side of it
-    high: Ints
+    splits: Bools  # (nodes,) whether it splits at all; if not, the rest means nothing
+    feature: Ints  # (nodes,)
+    column: Ints  # (nodes,) the feature's column, or its twin
+    low: Ints  # (nodes,) for a threshold, the column's codes on either side of it
+    high: Ints  # (nodes,)
+    standing: Floats | None  # (features, nodes) what the node's children inherit
 
 
-def choose(judge: Judge, candidates: Candidates) -> Choices:
-    gain, information, low, high = all_offers(judge, candidates)
-    nodes = np.arange(gain.shape[1])
-    ratio = judge.config.criterion == "gain_ratio"
-    first = candidates.column_of
-    merit = gain.take(first, axis=0)
-    if ratio:
-        spread = information.take(first, axis=0)
-    left = None
-    if len(candidates.twins):
-        a, b = first.take(candidates.twinned), candidates.twins
-        lead = gain[b] - gain[a]
-        left = np.zeros(merit.shape, bool)
-        left[candidates.twinned] = use = (lead > TIE) | ((lead >= -TIE) & (low[b] <= low[a]))
-        merit[candidates.twinned] = np.where(use, gain[b], gain[a])
-        if ratio:
-            spread[candidates.twinned] = np.where(use, information[b], information[a])
-    least = judge.config.min_gain - TIE
-    if ratio:
-        eligible = merit >= least
-        average = (merit * eligible).sum(axis=0) / np.maximum(eligible.sum(axis=0), 1)
-        merit = np.where(
-            eligible & (merit >= average - TIE), merit / np.maximum(spread, TIE), -np.inf
-        )
-        best = merit.max(axis=0)
-        splits = best > -np.inf
-        floor = best - TIE
+def choose(judge: Judge, candidates: Candidates, standing: Floats | None) -> Choices:
+    """Give each node its best feature; of those that tie, the first.
+
+    `standing`, from 0 to 1, is how well each feature did at each node's ancestors.
+    """
+    config = judge.config
+    gains, informations, lows, highs = _all_offers(judge, candidates)
+    nodes = np.arange(gains.shape[1])
+    if candidates.has_twins:
+        columns = _better_twins(candidates, gains, lows)
+        index: tuple[Ints, ...] = columns, nodes
     else:
-        best = merit.max(axis=0)
-        splits = best >= least
-        floor = np.maximum(best - TIE, least)
-    feature = (merit >= floor).argmax(axis=0)
-    column = first.take(feature)
-    if left is not None:
-        twin_of = first.copy()
-        twin_of[candidates.twinned] = candidates.twins
-        column = np.where(left[feature, nodes], twin_of.take(feature), column)
-    return Choices(splits, feature, column, low[column, nodes], high[column, nodes])
+        index = (candidates.column,)
+    gain = gains[index]
+    eligible = gain >= config.min_gain - TIE
+    merit = gain if standing is None else gain + standing * (config.memory / judge.front.totals)
+    if config.criterion == "gain_ratio":
+        average = (merit * eligible).sum(axis=0) / np.maximum(eligible.sum(axis=0), 1)
+        eligible &= merit >= average - TIE
+        merit = merit / np.maximum(informations[index], TIE)
+    best = (merit * eligible).max(axis=0)
+    winners = eligible & (merit >= best - TIE)
+    feature = winners.argmax(axis=0)
+    column = columns[feature, nodes] if candidates.has_twins else candidates.column.take(feature)
+    if standing is not None:
+        standing = (standing + (gain > TIE) * gain / np.maximum(gain.max(axis=0), TIE)) / 2
+    chosen = column, nodes
+    return Choices(winners[feature, nodes], feature, column, lows[chosen], highs[chosen], standing)
 
 
-def all_offers(judge: Judge, candidates: Candidates):
-    rows = judge.front.level.rows
-    codes = candidates.of_rows(rows)
-    shape = (len(codes), len(judge.front.sizes))
+def _all_offers(judge: Judge, candidates: Candidates) -> tuple[Floats, Floats, Ints, Ints]:
+    """The fields of `Offers` for all columns together."""
+    codes = candidates.of_rows(judge.front.level.rows)
+    shape = len(codes), len(judge.front.sizes)
     gain, information = np.empty(shape), np.empty(shape)
-    low, high = np.zeros(shape, codes.dtype), np.zeros(shape, codes.dtype)
-    ruler = []
-
-    def get_ruler():
-        if not ruler:
-            ruler.append(row_ruler(judge))
-        return ruler[0]
-
-    for block in candidates.blocks(len(rows)):
+    low, high = np.empty(shape, codes.dtype), np.empty(shape, codes.dtype)
+    categorical_offers = group_offers if judge.config.group else multiway_offers
+    ruler = None
+    for block in candidates.blocks(codes.shape[1]):
         width = candidates.widths[block.stop - 1]
-        if block.start >= candidates.categorical:
-            offers = threshold_offers(judge, codes[block], width, get_ruler)
-            low[block], high[block] = offers.low, offers.high
-        elif judge.config.group:
-            offers = best_groupings(judge, codes[block], width).offers
+        if block.start < candidates.categorical:
+            offers = categorical_offers(judge, codes[block], width)
         else:
-            offers = multiway_offers(judge, codes[block], width)
-        gain[block] = offers.gain
-        if offers.information is not None:
-            information[block] = offers.information
+            ruler = ruler or row_ruler(judge, width)
+            offers = threshold_offers(judge, codes[block], width, ruler)
+        gain[block], information[block] = offers.gain, offers.information
+        low[block], high[block] = offers.low, offers.high
     return gain, information, low, high
+
+
+def _better_twins(candidates: Candidates, gains: Floats, lows: Ints) -> Ints:
+    """The column that speaks for each feature: on a tie, the lower threshold, then missing left."""
+    right, left = candidates.column, candidates.twin
+    lead = gains[left] - gains[right]
+    goes_left = (lead > TIE) | ((lead >= -TIE) & (lows[left] <= lows[right]))
+    return np.where(goes_left, left[:, None], right[:, None])

@@ -23,7 +23,9 @@ class Config:
     - `criterion`: what the best split is best at.
     - `group`: split categories into two groups, not one child each.
     - `charge`: take from a split's gain the bits needed to name it among those tried.
+    - `memory`: credit a feature with up to this many bits for its gains higher in the tree.
     - `confidence`: prune pessimistically at this level, where lower prunes more.
+    - `parsimony`: prune further, at a price for each leaf that grows with the data's noise.
     - `route_unknown`: send a value that a split does not know to its heaviest child.
     """
 
@@ -33,16 +35,17 @@ class Config:
     criterion: Criterion = "gain"
     group: bool = False
     charge: bool = False
+    memory: float = 0
     confidence: float | None = None
+    parsimony: float = 0
     route_unknown: bool = False
 
     def __attrs_post_init__(self) -> None:
         if type(self.max_depth).__module__ == "numpy":  # as from a grid search over an arange
             object.__setattr__(self, "max_depth", plain(self.max_depth))
         check_depth(self.max_depth)
-        for name in ("min_leaf", "min_gain"):
-            if not 0 <= _number(value := getattr(self, name)) < math.inf:
-                raise OptionError(f"{name} must be a number, 0 or more, but is {brief(value)}")
+        for name in ("min_leaf", "min_gain", "memory", "parsimony"):
+            check_amount(name, getattr(self, name))
         if self.criterion not in get_args(Criterion):
             raise OptionError(
                 f"criterion must be one of {get_args(Criterion)}, but is {brief(self.criterion)}"
@@ -52,6 +55,14 @@ class Config:
                 raise OptionError(f"{name} must be True or False, but is {brief(value)}")
         if self.confidence is not None:
             check_confidence(self.confidence)
+        elif self.parsimony:
+            raise OptionError("parsimony adds to pessimistic pruning, so it needs a confidence")
+
+
+def check_amount(name: str, amount: object) -> None:
+    """Refuse what is not a finite number, 0 or more."""
+    if not 0 <= _number(amount) < math.inf:
+        raise OptionError(f"{name} must be a number, 0 or more, but is {brief(amount)}")
 
 
 def check_confidence(confidence: object) -> None:

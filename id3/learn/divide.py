@@ -1,106 +1,125 @@
-"""From each node's chosen feature to its test and its children's rows."""
+"""From each node's choice to its children's rows, and to a description of its test."""
 
-import math
+from collections.abc import Iterator
+from itertools import pairwise, repeat
+from typing import Any
 
+import attrs
 import numpy as np
 
 from id3.learn.candidates import Candidates
 from id3.learn.choose import Choices
-from id3.learn.groups import best_groupings
-from id3.learn.level import grouped
+from id3.learn.groups import best_grouping, census_of
+from id3.learn.level import Level, grouped
 from id3.learn.offers import Judge
-from id3.learn.runs import runs_of
+from id3.learn.parts import Parts
+from id3.learn.runs import runs_of, starts_of
+from id3.table.columns import Bools, Ints
 from id3.table.training import Training
-from id3.tree.routing import Categories, IsMissing, Threshold
+from id3.tree.counts import majority
+from id3.tree.routing import IsMissing, Test
 
 
-def threshold_between(low: float, high: float) -> float:
-    """A finite number with `low <= t < high`: the midpoint, to 15 digits, where that will do."""
-    middle = (low + high) / 2 if math.isfinite(low + high) else low / 2 + high / 2
-    rounded = float(f"{middle:.15g}")
-    if math.isfinite(rounded) and low <= rounded < high:
-        return rounded
-    return low if math.isfinite(low) else math.nextafter(high, -math.inf)
+@attrs.frozen(eq=False)
+class Splits:
+    """The nodes of a level that split."""
+
+    nodes: Ints
+    features: list[int]
+    tests: list[Test]
+    arities: Ints  # each one's children follow those of the one before, in the level below
 
 
-def divide(data: Training, candidates: Candidates, judge: Judge, choices: Choices, cache):
+def divide(
+    data: Training, candidates: Candidates, judge: Judge, choices: Choices, parts: Parts
+) -> tuple[Splits, Level]:
+    """Send every row of a node that splits to a child."""
     front = judge.front
-    rows, node, sizes = front.level.rows, front.node, front.sizes
+    rows, sizes = front.level.rows, front.sizes
     code = candidates.codes.take(rows * len(candidates.widths) + choices.column.repeat(sizes))
     numeric = candidates.numeric.take(choices.feature)
-    any_numeric = numeric.any()
     width = max(2, candidates.widths[candidates.categorical - 1]) if candidates.categorical else 2
-    branch = code
-    grouping = None
-    if judge.config.group and not numeric.all():
-        branch = code * ~numeric.repeat(sizes)
-        grouping = best_groupings(judge, branch[None], width)
-        keys = grouping.segment * width + grouping.code
-        firsts, counts = runs_of(grouping.segment)
-        upper = grouping.upper != grouping.upper.take(firsts).repeat(counts)
-        branch = upper.take(keys.searchsorted(node * width + branch))
-        gcode, gupper = grouping.code.tolist(), upper.tolist()
-        gfirst = [*firsts.tolist(), len(keys)]
-    if any_numeric:
-        above = code > choices.low.repeat(sizes)
-        branch = above if numeric.all() else np.where(numeric.repeat(sizes), above, branch)
-        holes = [False] * len(sizes)
-        if len(candidates.twins):
-            is_missing = (code == 0) | (
-                code == candidates.missing.take(choices.feature).repeat(sizes)
-            )
-            holes = np.logical_or.reduceat(is_missing, sizes.cumsum() - sizes).tolist()
-    keys = node * width + branch
-    places = choices.splits.nonzero()[0]
-    if len(places) < len(sizes):
+
+    # A row's branch is its category, or its group, or its side of the threshold.
+    branch, groups, sides = code, None, None
+    if candidates.categorical < len(candidates.widths):
+        sides = _sides(candidates, choices, code, sizes)
+        by_threshold = numeric.repeat(sizes)
+        branch = code * ~by_threshold
+    if judge.config.group and candidates.categorical:
+        branch, groups = _groups(judge, branch, width)
+    if sides is not None:
+        branch = branch + (sides.second & by_threshold)
+
+    keys, nodes = front.node * width + branch, choices.splits.nonzero()[0]
+    if len(nodes) < len(sizes):
         kept = choices.splits.repeat(sizes)
         rows, keys = rows.compress(kept), keys.compress(kept)
     below, child_keys = grouped(data, rows, keys, len(sizes) * width)
-    parent = child_keys // width
-    starts, arities = runs_of(parent)
-    child_codes = tuple((child_keys - parent * width).tolist())
-    if judge.config.route_unknown:
-        cw = np.add.reduceat(below.pair_weights, below.spans.cumsum() - below.spans).tolist()
-    feature, column, low, high = (
-        choices.feature.tolist(),
-        choices.column.tolist(),
-        choices.low.tolist(),
-        choices.high.tolist(),
-    )
-    firstcol = candidates.column_of.tolist()
-    out = []
-    for at, start, end in zip(places.tolist(), starts.tolist(), (starts + arities).tolist()):
-        f = data.features[feature[at]]
-        heavy = None
-        if judge.config.route_unknown:
-            w = cw[start:end]
-            heavy = w.index(max(w))
-        if f.numeric:
-            if high[at] > len(f.values):
-                test = IsMissing()
-            else:
-                missing = int(column[at] == firstcol[feature[at]]) if holes[at] else heavy
-                test = Threshold(
-                    threshold_between(f.values.item(low[at] - 1), f.values.item(high[at] - 1)),
-                    missing,
-                )
+    parents = child_keys // width
+    starts, arities = runs_of(parents)
+    spans = list(map(slice, starts.tolist(), (starts + arities).tolist()))
+
+    features = choices.feature.take(nodes).tolist()
+    heaviest = _heaviest(below, spans) if judge.config.route_unknown else repeat(None)
+    categories = tuple((child_keys - parents * width).tolist())
+    tests = []
+    for node, feature, span, heavy in zip(nodes.tolist(), features, spans, heaviest, strict=False):
+        if sides is not None and data.features[feature].numeric:
+            tests.append(sides.test(parts, node, feature, heavy))
+        elif groups is not None:
+            tests.append(parts.categories(feature, groups[node], heavy))
         else:
-            if grouping is None:
-                key = feature[at], child_codes[start:end], heavy
-            else:
-                pairs = list(
-                    zip(gcode[gfirst[at] : gfirst[at + 1]], gupper[gfirst[at] : gfirst[at + 1]])
-                )
-                key = (
-                    feature[at],
-                    tuple(tuple(c for c, u in pairs if u == s) for s in (False, True)),
-                    heavy,
-                )
-            test = cache.get(key)
-            if test is None:
-                groups = [(c,) for c in key[1]] if grouping is None else key[1]
-                test = cache[key] = Categories(
-                    [[f.values[c] if c < len(f.values) else None for c in g] for g in groups], heavy
-                )
-        out.append((at, f.name, test, start, end))
-    return out, below
+            tests.append(parts.categories(feature, categories[span], heavy))
+    return Splits(nodes, features, tests, arities), below
+
+
+@attrs.frozen(eq=False)
+class _Sides:
+    """How a level's nodes would split, if their features are numeric."""
+
+    second: Bools  # (rows,) whether each goes to child 1
+    low: list[int]  # (nodes,) and so are the others
+    high: list[int]
+    apart: list[bool]  # the cut parts missing cells from all others
+    missing: list[int]  # the child that got missing cells, or -1
+
+    def test(self, parts: Parts, node: int, feature: int, default: int | None) -> Test:
+        if self.apart[node]:
+            return IsMissing()
+        missing = default if self.missing[node] < 0 else self.missing[node]
+        return parts.threshold(feature, self.low[node] - 1, self.high[node] - 1, missing)
+
+
+def _sides(candidates: Candidates, choices: Choices, code: Ints, sizes: Ints) -> _Sides:
+    second = code > choices.low.repeat(sizes)
+    apart, missing = [False] * len(sizes), [-1] * len(sizes)
+    if candidates.has_twins:
+        goes_right = choices.column == candidates.column.take(choices.feature)
+        missing_code = candidates.missing.take(choices.feature) * goes_right
+        met = np.logical_or.reduceat(code == missing_code.repeat(sizes), starts_of(sizes))
+        last_cut = choices.high == missing_code
+        second ^= last_cut.repeat(sizes)  # `IsMissing` has the missing cells first
+        apart, missing = last_cut.tolist(), np.where(met, goes_right, -1).tolist()
+    return _Sides(second, choices.low.tolist(), choices.high.tolist(), apart, missing)
+
+
+def _groups(judge: Judge, code: Ints, width: int) -> tuple[Bools, list[Any]]:
+    """Each row's group, and each node's two groups of codes. The first has the lowest code."""
+    census = census_of(judge.front, code[None], width)
+    codes = census.cells.code.take(census.starts)
+    starts, sizes = runs_of(census.segment)
+    upper = best_grouping(judge, census).upper
+    second = upper != upper.take(starts).repeat(sizes)
+    category = (census.segment * width + codes).searchsorted(judge.front.node * width + code)
+    sides = census.segment * 2 + second
+    ordered = tuple(codes.take(sides.argsort(kind="stable")).tolist())
+    ends = np.bincount(sides, minlength=2 * len(sizes)).cumsum().tolist()
+    groups = [ordered[start:end] for start, end in pairwise([0, *ends])]
+    return second.take(category), list(zip(groups[::2], groups[1::2], strict=True))
+
+
+def _heaviest(below: Level, spans: list[slice]) -> Iterator[int]:
+    """Each split's heaviest child; of those that tie, the first."""
+    weights = np.add.reduceat(below.pair_weights, starts_of(below.spans)).tolist()
+    return (majority(dict(enumerate(weights[span]))) for span in spans)

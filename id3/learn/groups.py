@@ -1,78 +1,103 @@
 """Splits of categories into two groups.
 
-Categories are put in order by their share of one label, and the order is cut like a number. With
-two labels the best of all groupings is among those cuts (Breiman and others, 1984). With more, the
-node's few heaviest labels each give an order.
+Categories are put in order by their share of one label, and that order is cut like a number. With
+two labels the best of all groupings is among those cuts. With more, each of the node's three
+heaviest labels gives an order. So the cost is that of a few sorts.
 """
+
+from collections.abc import Iterator
+from functools import reduce
 
 import attrs
 import numpy as np
 
-from id3.learn.counting import Cells, cells
-from id3.learn.offers import Judge, Offers
+from id3.learn.counting import Cells, Front, cells
+from id3.learn.offers import NO_OFFER, Judge, Offers
 from id3.learn.runs import owners, runs_of, stably_sorted
 from id3.learn.sweep import cut_cells
-from id3.table.columns import Bools, Ints
+from id3.table.columns import Bools, Floats, Ints
 from id3.tree.counts import TIE
 
-X = dict(orders=3, charge=0.5)
+_ORDERS = 3
+_SHARE_STEPS = 2**24  # shares are compared at this resolution, and equal ones go by value
 
 
 @attrs.frozen(eq=False)
-class Groupings:
-    """Every category that occurs in a segment, and the side that the best grouping puts it on."""
+class Census:
+    """The categories that occur in each segment, in order of value."""
 
-    offers: Offers
+    cells: Cells
+    category: Ints  # (cells,)
+    starts: Ints  # (categories,) the first cell of each
     segment: Ints  # (categories,)
-    code: Ints  # (categories,)
-    upper: Bools  # (categories,)
+    weight: Ints  # (categories,)
 
 
-def best_groupings(judge: Judge, codes: Ints, width: int) -> Groupings:
-    """Find the best grouping of each of some categorical features, at every node."""
-    front = judge.front
-    nodes = len(front.sizes)
+@attrs.frozen(eq=False)
+class Grouping:
+    """A way to divide each segment's categories."""
+
+    gain: Floats  # (segments,)
+    information: Floats  # (segments,)
+    upper: Bools  # (categories,) which group each is in
+
+
+def group_offers(judge: Judge, codes: Ints, width: int) -> Offers:
+    """Score the best grouping of each of some categorical features, at every node."""
+    census = census_of(judge.front, codes, width)
+    best = best_grouping(judge, census)
+    shape = (len(codes), -1)
+    gain = best.gain.reshape(shape)
+    starts, categories = runs_of(census.segment)
+    if judge.config.charge:  # there are 2 ** (k - 1) - 1 ways to divide k categories
+        free = np.maximum(categories - 1.0, 1)
+        gain -= (free + np.log2(1 - 0.5**free)).reshape(shape) / judge.front.totals
+    if least := max(judge.least_weight, 2 * (1 - TIE) * judge.config.charge):
+        # Categories that are all rare, as an id's are, can be grouped to fit any labels.
+        gain[(np.maximum.reduceat(census.weight, starts) < least).reshape(shape)] = NO_OFFER
+    return Offers(gain, best.information.reshape(shape))
+
+
+def census_of(front: Front, codes: Ints, width: int) -> Census:
     found = cells(front, codes, width)
     starts, sizes = runs_of(found.segment * width + found.code)
-    segment = found.segment.take(starts)
     weight = np.add.reduceat(found.weight, starts)
-    category = owners(sizes)
-    heavy = np.lexsort((-front.level.pair_weights, owners(front.level.spans)))
-    cell_node = found.segment % nodes
-    gain = info = upper = None
-    for r in range(1 if front.classes == 2 else min(X["orders"], front.classes)):
-        target = front.pair_ranks.take(
-            heavy.take(front.firsts + np.minimum(r, front.level.spans - 1))
+    return Census(found, owners(sizes), starts, found.segment.take(starts), weight)
+
+
+def best_grouping(judge: Judge, census: Census) -> Grouping:
+    """The best cut of any order; the earliest order's, where they tie."""
+
+    def better(old: Grouping, new: Grouping) -> Grouping:
+        wins = new.gain > old.gain + TIE
+        return Grouping(
+            np.where(wins, new.gain, old.gain),
+            np.where(wins, new.information, old.information),
+            np.where(wins.take(census.segment), new.upper, old.upper),
         )
-        share = (
-            np.add.reduceat(found.weight * (found.label == target.take(cell_node)), starts) / weight
-        )
-        order = np.lexsort((share, segment))
-        rank = np.empty(len(order), np.intp)
-        rank[order] = np.arange(len(order))
-        ranks, moved = stably_sorted(rank.take(category), len(rank))
-        gaps = np.append(ranks[1:] != ranks[:-1], True)
-        cuts = cut_cells(
-            judge,
-            Cells(found.segment, ranks, found.label.take(moved), found.weight.take(moved)),
-            gaps,
-        )
-        up = rank > ranks.take(cuts.item[0]).take(segment)
-        if gain is None:
-            gain, info, upper = (
-                cuts.gain[0],
-                None if cuts.information is None else cuts.information[0],
-                up,
-            )
-        else:
-            better = cuts.gain[0] > gain + TIE
-            gain = np.where(better, cuts.gain[0], gain)
-            if info is not None:
-                info = np.where(better, cuts.information[0], info)
-            upper = np.where(better.take(segment), up, upper)
-    gain = gain.reshape(len(codes), nodes)
-    if judge.config.charge:
-        count = np.bincount(segment).reshape(gain.shape)
-        gain = gain - X["charge"] * np.maximum(count - 2, 0) / front.totals
-    offers = Offers(gain, None if info is None else info.reshape(gain.shape))
-    return Groupings(offers, segment, found.code.take(starts), upper)
+
+    return reduce(better, (_cut_by(judge, census, label) for label in _heaviest(judge.front)))
+
+
+def _heaviest(front: Front) -> Iterator[Ints]:
+    """For each order, the label that each node sorts by. A node of two labels needs only one."""
+    spans = front.level.spans
+    by_weight = front.pair_ranks.take(np.lexsort((-front.level.pair_weights, owners(spans))))
+    for order in range(_ORDERS if front.classes > 2 else 1):
+        yield by_weight.take(front.firsts + order * (spans > 2))
+
+
+def _cut_by(judge: Judge, census: Census, label: Ints) -> Grouping:
+    """Sort each segment's categories by their share of its node's `label`, and cut there."""
+    found, segments = census.cells, int(census.segment[-1]) + 1
+    wanted = found.label == np.tile(label, segments // len(label)).take(found.segment)
+    share = np.add.reduceat(found.weight * wanted, census.starts) / census.weight
+    keys = census.segment * np.int64(2 * _SHARE_STEPS) + (share * _SHARE_STEPS + 0.5).astype(int)
+    _, order = stably_sorted(keys, segments * 2 * _SHARE_STEPS)
+    rank = np.empty(len(order), np.intp)
+    rank[order] = np.arange(len(order))
+    ranks, moved = stably_sorted(rank.take(census.category), len(rank))
+    reordered = Cells(found.segment, ranks, found.label.take(moved), found.weight.take(moved))
+    cuts = cut_cells(judge, reordered, np.append(ranks[1:] != ranks[:-1], True))
+    upper = rank > ranks.take(cuts.item[0]).take(census.segment)
+    return Grouping(cuts.gain[0], cuts.information[0], upper)

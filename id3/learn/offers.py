@@ -1,4 +1,4 @@
-"""The best split that each feature offers each node."""
+"""What is asked of each feature at each node, and what it answers."""
 
 import attrs
 
@@ -27,9 +27,9 @@ class Judge:
 
 @attrs.frozen(eq=False)
 class Offers:
-    """Arrays of shape (features, nodes)."""
+    """The best split of each column at each node, as arrays of shape (columns, nodes)."""
 
-    gain: Floats
-    information: Floats | None = None  # the entropy of the children's weights, for gain ratio
-    low: Ints | None = None  # for a threshold, the codes on either side of it
-    high: Ints | None = None
+    gain: Floats  # less any charge
+    information: Floats | float = 0  # the entropy of the children's weights, for gain ratio
+    low: Ints | int = 0  # for a threshold, the codes on either side of it
+    high: Ints | int = 0

@@ -103,7 +103,7 @@ class Cuts:
     """The best cut of each order in each segment: the first, among those that tie."""
 
     gain: Floats  # (orders, segments)
-    information: Floats | None
+    information: Floats
     item: Ints  # the flat position of the last item below the cut
     gaps: Ints | None  # how many places there were to cut at, if the charge needs to know
 
@@ -117,11 +117,8 @@ def best_cuts(judge: Judge, ruler: Ruler, order: Ints, gaps: Bools) -> Cuts:
     tied = (scores >= (best - int(TIE * _BIT)).repeat(ruler.sizes, axis=1)).ravel().nonzero()[0]
     offsets = np.arange(0, scores.size, scores.shape[1])[:, None]
     item = tied.take(tied.searchsorted(offsets + starts))
-    information = tried = None
-    if judge.config.criterion == "gain_ratio":
-        information = ruler.spread.take(item - offsets) / -_BIT
-    if judge.config.charge:
-        tried = np.add.reduceat(gaps, starts, axis=1)
+    information = ruler.spread.take(item - offsets) / -_BIT
+    tried = np.add.reduceat(gaps, starts, axis=1) if judge.config.charge else None
     return Cuts(best / _BIT + NO_OFFER, information, item, tried)
 
 

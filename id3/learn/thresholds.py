@@ -5,8 +5,6 @@ just before them is `IsMissing`. A feature that has any is tried again with the 
 that they go left.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from id3.learn.counting import cells
@@ -16,15 +14,14 @@ from id3.learn.sweep import Cuts, Ruler, best_cuts, by_label, cut_cells, ruler_f
 from id3.table.columns import Bools, Ints
 
 
-def threshold_offers(judge: Judge, codes: Ints, width: int, ruler: Callable[[], Ruler]) -> Offers:
+def threshold_offers(judge: Judge, codes: Ints, width: int, ruler: Ruler | None) -> Offers:
     """Find the best threshold of each of some numeric features, at every node.
 
-    Rows without weights are swept one by one, with a `row_ruler` that all features share. Where
-    they have weights, or many have the same value, they are counted first.
+    With a `ruler` the rows are swept one by one. Without, those of one value are counted first.
     """
     front = judge.front
-    if front.weights is None and front.grid_size(width) * 4 > len(front.node):
-        cuts, values, scale = _cut_rows(judge, codes, width, ruler())
+    if ruler:
+        cuts, values, scale = _cut_rows(judge, codes, width, ruler)
     else:
         found = cells(front, codes, width)
         values, scale = found.segment * width + found.code, width
@@ -35,13 +32,14 @@ def threshold_offers(judge: Judge, codes: Ints, width: int, ruler: Callable[[], 
     gain = cuts.gain.reshape(shape)
     if cuts.gaps is not None:
         gain = gain - np.log2(np.maximum(cuts.gaps, 1)).reshape(shape) / front.totals
-    information = None if cuts.information is None else cuts.information.reshape(shape)
-    return Offers(gain, information, low.reshape(shape), high.reshape(shape))
+    return Offers(gain, cuts.information.reshape(shape), low.reshape(shape), high.reshape(shape))
 
 
-def row_ruler(judge: Judge) -> Ruler:
-    """The ruler of a level whose rows all weigh 1."""
+def row_ruler(judge: Judge, width: int) -> Ruler | None:
+    """The ruler that all features share where each row weighs 1, unless counting is quicker."""
     front = judge.front
+    if front.weights is not None or front.grid_size(width) * 4 + 1000 <= len(front.node):
+        return None
     order = front.pair_ranks.argsort(kind="stable")
     node_totals = front.totals.repeat(front.level.spans).take(order)
     pairs = sides(front.level.pair_sizes.take(order), node_totals, None)

@@ -1,0 +1,72 @@
+"""From codes back to values: the leaves and tests of one tree, with equal ones shared."""
+
+import math
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import attrs
+import numpy as np
+
+from id3.learn.level import Level
+from id3.table.training import Training
+from id3.tree.counts import majority
+from id3.tree.frozen_map import FrozenMap
+from id3.tree.nodes import Leaf, trusted_leaf
+from id3.tree.routing import Categories, Threshold
+from id3.tree.values import whole
+
+
+@attrs.frozen(eq=False)
+class Parts:
+    """Makers of parts, each of which remembers what it has made."""
+
+    leaf: Callable[[bytes], Leaf[Any]]
+    threshold: Callable[[int, int, int, int | None], Threshold]
+    categories: Callable[[int, tuple[Any, ...], int | None], Categories]
+
+    def leaves(self, level: Level) -> list[Leaf[Any]]:
+        """Each node as a leaf. Its pairs' bytes are a key that is quick to cut out and look up."""
+        pairs = np.empty((len(level.pair_labels), 2))
+        pairs[:, 0], pairs[:, 1] = level.pair_labels, level.pair_weights
+        packed, ends = pairs.tobytes(), (level.spans.cumsum() * pairs.strides[0]).tolist()
+        leaf = self.leaf
+        return [leaf(packed[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def parts_for(data: Training) -> Parts:
+    return Parts(
+        cache(partial(_leaf, data)),
+        cache(partial(_threshold, data)),
+        cache(partial(_categories, data)),
+    )
+
+
+def _leaf(data: Training, packed: bytes) -> Leaf[Any]:
+    numbers = iter(memoryview(packed).cast("d"))
+    weights = {data.classes[int(label)]: whole(next(numbers)) for label in numbers}
+    return trusted_leaf(majority(weights), FrozenMap(weights), data.schema)
+
+
+def _threshold(data: Training, feature: int, low: int, high: int, missing: int | None) -> Threshold:
+    values = data.features[feature].values
+    return Threshold(threshold_between(values.item(low), values.item(high)), missing)
+
+
+def threshold_between(low: float, high: float) -> float:
+    """A finite number with `low <= t < high`: the midpoint to 15 digits, where that will do."""
+    middle = (low + high) / 2 if math.isfinite(low + high) else low / 2 + high / 2
+    rounded = float(f"{middle:.15g}")
+    if math.isfinite(rounded) and low <= rounded < high:
+        return rounded
+    return low if math.isfinite(low) else math.nextafter(high, -math.inf)
+
+
+def _categories(
+    data: Training, feature: int, groups: tuple[Any, ...], otherwise: int | None
+) -> Categories:
+    """Each of `groups` is a tuple of codes, or a lone code."""
+    values = data.features[feature].values
+    codes = zip(groups) if isinstance(groups[0], int) else groups
+    cells = ([values[code] if code < len(values) else None for code in group] for group in codes)
+    return Categories(cells, otherwise)
