@@ -3,12 +3,12 @@
 import functools
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args, get_origin
 
 import attrs
 import click
 
-import id3
+from id3.learn.config import ROBUST, TEXTBOOK, Config
 
 if TYPE_CHECKING:
     from id3.table.csv.options import Options
@@ -50,11 +50,14 @@ def _lines(context: object, option: object, given: tuple[str, ...]) -> set[int]:
     return lines
 
 
-def _file_options(*, separator: str | None, no_quotes: bool, **rest: Any) -> "Options":
+def _file_options(
+    *, separator: str | None, names: str | None, no_quotes: bool, **rest: Any
+) -> "Options":
     from id3.table.csv.options import Options
 
     separator = "\t" if separator in ("tab", r"\t") else separator
-    return Options(separator=separator, quotes=not no_quotes, **rest)
+    listed = None if names is None else [name.strip() for name in names.split(",")]
+    return Options(separator=separator, names=listed, quotes=not no_quotes, **rest)
 
 
 def _flag(name: str, help: str) -> Callable[[Command], Command]:
@@ -78,6 +81,7 @@ _FILE = {
     ),
     "decimal": click.option("--decimal", type=click.Choice(".,"), help="The decimal mark."),
     "header": _switch("header", "Whether the first row holds names. If not, they are x0, x1, ..."),
+    "names": click.option("--names", metavar="A,B,C", help="Names for a file without a header."),
     "no_quotes": _flag("--no-quotes", "Read quotes as ordinary characters."),
     "missing": click.option(
         "--missing", multiple=True, metavar="TEXT", help="A marker of missing cells. Repeatable."
@@ -125,31 +129,30 @@ role_options = _bundle(
 )
 
 
-def _config(*, robust: bool, no_prune: bool, **fields: Any) -> "id3.Config":
+def _config(*, robust: bool, no_prune: bool, **fields: Any) -> Config:
     given = {name: value for name, value in fields.items() if value is not None}
     if no_prune and given.setdefault("confidence", None) is not None:
         raise click.UsageError("--no-prune contradicts --confidence; give one of them")
-    return attrs.evolve(id3.ROBUST if robust else id3.TEXTBOOK, **given)
+    return attrs.evolve(ROBUST if robust else TEXTBOOK, **given)
+
+
+def _field_option(name: str, kind: Any) -> Callable[[Command], Command]:
+    """The option for a field of `Config`, with the help that its docstring gives."""
+    line = re.search(rf"- `{name}`: (.*?)(?=\n *- `|\n\n|\Z)", Config.__doc__ or "", re.S)
+    help = " ".join(line[1].replace("`", "").split()) if line else ""
+    flag, help = name.replace("_", "-"), help[:1].upper() + help[1:]
+    if kind is bool:
+        return _switch(flag, help)
+    parts = get_args(kind) or (kind,)  # a Literal's words, or a type and perhaps None
+    accepted = click.Choice(parts) if get_origin(kind) is Literal else parts[0]
+    return click.option(f"--{flag}", type=accepted, help=help)
 
 
 config_options = _bundle(
     "config",
     _config,
     robust=_flag("--robust", "Learn a small tree that predicts well. Options below override it."),
-    max_depth=click.option("--max-depth", type=int, help="The most splits on any path."),
-    min_leaf=click.option("--min-leaf", type=float, help="The fewest rows that a child may get."),
-    min_gain=click.option("--min-gain", type=float, help="The least gain that a split must bring."),
-    criterion=click.option(
-        "--criterion",
-        type=click.Choice(["gain", "gain_ratio", "gini"]),
-        help="What the best split is best at.",
-    ),
-    group=_switch("group", "Split categories into groups, not one child each."),
-    charge=_switch("charge", "Charge a split for the number of splits tried."),
-    route_unknown=_switch("route-unknown", "Send unknown values to a split's heaviest child."),
-    confidence=click.option(
-        "--confidence", type=float, help="Prune at this level, up to 0.5. Lower prunes more."
-    ),
+    **{field.name: _field_option(field.name, field.type) for field in attrs.fields(Config)},
     no_prune=_flag("--no-prune", "Do not prune, even with --robust."),
 )
 

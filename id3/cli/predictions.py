@@ -44,9 +44,12 @@ def write_predictions(
         if not unknown and answers.unknown.any():
             first_unknown = _unknown_value(tree, found, int(answers.unknown.argmax()))
             if wanted.strict:
-                raise UnknownValueError(f"{first_unknown}; leave out --strict for the best answer")
+                raise UnknownValueError(
+                    f"{first_unknown} is unknown to the split that this row reaches; "
+                    "leave out --strict to get its best answer"
+                )
+        notices = max(notices, list(found.notices), key=len)  # parts say much the same
         if part == 0:
-            notices += found.notices
             write(_header(layout, classes, wanted))
         echoed = () if wanted.only_predictions else sheet.columns
         for some in _slices(found.table.length, len(classes)):
@@ -60,7 +63,7 @@ def write_predictions(
     if unknown:
         notices.append(
             f"{unknown:,} of {counted(rows, 'row')} met a value that a split does not know, and "
-            f"got the tree's best answer. The first is {first_unknown}"
+            f"got its best answer; first on {first_unknown}"
         )
     return notices
 
@@ -72,7 +75,7 @@ def _slices(rows: int, classes: int) -> Iterator[Any]:
 
 
 def _header(layout: Layout, classes: Sequence[object], wanted: Wanted) -> str:
-    if layout.header_line is None:
+    if not (layout.header_line or layout.options.names):
         return ""
     names = () if wanted.only_predictions else layout.names
     added = ["prediction", *(f"probability({label})" for label in classes)]
@@ -99,4 +102,4 @@ def _answered(
 def _unknown_value(tree: Tree[Any], found: Reading, at: int) -> str:
     step = next(step for step in explain(tree, row_of(found.table, at)).steps if not step.known)
     value = "a missing cell" if step.value is None else brief(step.value)
-    return f"line {found.lines[at]}, column {brief(step.feature)}: {value} is unknown there"
+    return f"line {found.lines[at]}, column {brief(step.feature)}: {value}"

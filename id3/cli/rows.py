@@ -5,6 +5,7 @@ from typing import IO, Any
 
 import click
 
+from id3.reason.explain import explain
 from id3.table.columns import Table
 from id3.table.csv.file import stream_sheets
 from id3.table.csv.known import known_features, known_value
@@ -41,6 +42,11 @@ def typed_row(
             raise click.UsageError(f"{brief(name)} is given twice")
         held = known.get(name)
         row[name] = _tidy(known_value(name, text, held, options or Options())) if held else None
+    for step in explain(tree, dict.fromkeys(known) | row).steps:
+        if step.feature not in row:
+            raise click.UsageError(
+                f"this row needs {brief(step.feature)} too; add NAME=VALUE, or NAME= for missing"
+            )
     return row
 
 

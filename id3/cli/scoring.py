@@ -80,11 +80,7 @@ def explain(
     elif row is not None:
         raise click.UsageError("--row goes with a FILE")
     else:
-        cells = typed_row(tree, given, options)
-        try:
-            result = id3.explain(tree, cells)
-        except id3.ColumnError as error:
-            raise click.UsageError(f"{error} (here, NAME=VALUE, or NAME= alone)") from None
+        result = id3.explain(tree, typed_row(tree, given, options))
         put(reports.dumps(reports.explanation(result)) if as_json else result)
 
 

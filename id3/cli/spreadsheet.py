@@ -10,9 +10,10 @@ from id3.table.columns import Coded
 _FORMULA_SIGNS = r"=+\-@\uff1d\uff0b\uff0d\uff20"
 _FORMULA = re.compile(rf"\s*[{_FORMULA_SIGNS}]")
 _INERT = re.compile(  # a signed number, or signs alone: nothing that could call anything
-    r"\s*(?:[+-](?:[\d.,' \u00a0]+(?:e[+-]?\d+)?%?|inf|infinity)|[-+=@/<>]+)\s*", re.I
+    r"\s*(?:[+-](?:[.,]?\d(?:[.,' \u00a0]?\d)*+\.?(?:e[+-]?\d+)?%?|inf|infinity)|[-+=@/<>]+)\s*",
+    re.I,
 )
-_PLAIN_NUMBERS = re.compile(r"(?:-?[\d.]*+(?:e[+-]?\d++)?,)*+")
+_PLAIN_NUMBERS = re.compile(r"(?:(?:-?\d[\d.]*+(?:e[+-]?\d++)?)?,)*+")
 
 
 def csv_lines(columns: Sequence[Coded], separator: str) -> str:

@@ -25,9 +25,12 @@ def doubt_header(sheet: Sheet) -> None:
     """Refuse a header that looks like data, and a first row that looks like more header."""
     layout = sheet.layout
     options, line = layout.options, layout.header_line
-    if line is None:
-        return
-    if len(layout.names) == 1 and not options.separator and re.search(r"[\s:]", layout.names[0]):
+    if (
+        line
+        and len(layout.names) == 1
+        and not options.separator
+        and re.search(r"[\s:]", layout.names[0])
+    ):
         raise DataError(
             f"line {line} has no comma, semicolon or tab, so the file is one column: "
             f"{brief(layout.names[0])}. To name what separates its cells, {SEPARATOR}"
@@ -37,17 +40,20 @@ def doubt_header(sheet: Sheet) -> None:
         for column in sheet.columns
     ]
     header = ["" if at in layout.unnamed else name for at, name in enumerate(layout.names)]
-    if options.header is None and _is_data(header, sample):
+    if line and options.header is None and _is_data(header, sample):
+        heading = use("--header", "header=True")
+        if layout.titles:
+            heading += f", and leave out the lines above it, as in --skip-lines 1-{line - 1}"
         raise DataError(
             f"line {line} looks like data, not like the names of columns: {listing(header, 6)}. "
-            f"If it is data, {NO_HEADER}; if these are names, {use('--header', 'header=True')}"
+            f"If it is data, {NO_HEADER}; if these are names, {heading}"
         )
     if not options.keep_rows and len(sheet.lines) > 8 and _starts_oddly(sample):
         first = int(sheet.lines[0])
+        heading = f"if it is the header, {skipping(line)}; " if line else ""
         raise DataError(
-            f"line {first} is unlike the rows below it: {listing([c[0] for c in sample], 6)}. If "
-            f"it is the header, {skipping(line)}; if it holds units or notes, {skipping(first)}; "
-            f"if it is data, {KEEP_ROWS}"
+            f"line {first} is unlike the rows below it: {listing([c[0] for c in sample], 6)}. To "
+            f"leave it out, {skipping(first)}; {heading}if it is data, {KEEP_ROWS}"
         )
 
 
@@ -88,10 +94,10 @@ def doubt_rows(sheet: Sheet) -> None:
     layout = sheet.layout
     if layout.options.keep_rows or not len(sheet.lines):
         return
-    if layout.header_line is not None and (line := _second_header(sheet)):
+    if line := _second_header(sheet):
         raise DataError(
-            f"line {line} repeats the header on line {layout.header_line}. To leave it out, "
-            f"{skipping(line)}; if both are data, {NO_HEADER}; if only this one is, {KEEP_ROWS}"
+            f"line {line} repeats the names of the columns. To leave it out, {skipping(line)}; "
+            f"if it is data, {KEEP_ROWS}; if the header is data too, {NO_HEADER}"
         )
     for column in sheet.columns:
         last = column.values[column.codes[-1]]

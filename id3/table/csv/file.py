@@ -3,7 +3,7 @@
 import io
 import math
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from typing import IO, Any, final
 
@@ -74,6 +74,7 @@ def read_csv(
     separator: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
+    names: Sequence[str] | None = None,
     quotes: bool = True,
     missing: Iterable[str] = (),
     keep_case: bool = False,
@@ -85,7 +86,8 @@ def read_csv(
 
     The `separator`, the `decimal` mark and the `header` are found in the file unless given. Where
     a file could be read in two ways, the error names the line and the option that settles it.
-    `missing` adds markers for a missing cell, and `skip_lines` counts lines from 1.
+    `names` names the columns of a file without a header, `missing` adds markers for a missing
+    cell, and `skip_lines` counts lines from 1.
 
     >>> import io
     >>> file = read_csv(io.BytesIO(b"outlook;play\\nsunny;no\\novercast;yes\\n"))
@@ -97,6 +99,7 @@ def read_csv(
         separator=separator,
         decimal=decimal,
         header=header,
+        names=names,
         quotes=quotes,
         missing=missing,
         keep_case=keep_case,

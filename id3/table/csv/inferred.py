@@ -7,7 +7,8 @@ import numpy as np
 
 from id3.table.columns import Coded, Column, Numbers
 from id3.table.csv.layout import Layout
-from id3.table.csv.numbers import readings
+from id3.table.csv.numbers import MARKERS, readings
+from id3.table.csv.options import LABEL
 from id3.table.csv.sheet import Cells, Sheet
 from id3.table.csv.values import (
     as_numbers,
@@ -43,7 +44,7 @@ def infer_feature(sheet: Sheet, at: int, kind: Kind | None) -> tuple[Column, lis
         return as_numbers(cells, possible, layout, learning=True), []
     _refuse_amounts(cells, possible, layout)
     column, notices = as_text(cells, layout.options.keep_case)
-    if len(cells.codes) >= _MANY and len(cells.texts) > 0.9 * len(cells.codes):
+    if _hardly_repeats(cells):
         notices.append(_id_notice(cells.name))
     elif sum(map(bool, possible.values())) > _MANY:
         words = [text for text, numbers in possible.items() if not numbers]
@@ -57,13 +58,21 @@ def infer_feature(sheet: Sheet, at: int, kind: Kind | None) -> tuple[Column, lis
 
 def infer_label(cells: Cells, layout: Layout) -> tuple[Coded, list[str]]:
     """The label's column. A word among numbers is one more class, and never an error."""
+    if layout.options.keep_rows and MARKERS.intersection(filter(None, cells.texts)):
+        return as_text(cells, layout.options.keep_case)
     column, notices = _as_categories(cells, layout)
     numbers = [text for text in cells.texts if readings(text)]
     words = set(cells.texts).difference(numbers)
     if len(numbers) > len(words) and _are_many(len(numbers), cells, least=2 * _MANY):
         notices.append(
             f"the label {brief(cells.name)} looks continuous: it has {len(numbers):,} different "
-            "numbers, and each becomes a class. Put them into ranges, or choose another label"
+            "numbers, and each becomes a class. Put them into ranges, or "
+            f"{LABEL} to name another column"
+        )
+    elif len(cells.codes) >= _MANY and (len(cells.texts) == 1 or _hardly_repeats(cells)):
+        classes = "one class" if len(cells.texts) == 1 else "a class for almost every row"
+        notices.append(
+            f"the label {brief(cells.name)} has {classes}; if another column is the label, {LABEL}"
         )
     elif words and _are_strays(cells.count(words), len(cells.codes)):
         line, text = cells.first(words)
@@ -91,7 +100,7 @@ def _is_numbers(cells: Cells, possible: Mapping[str, tuple[float, ...]]) -> bool
     words = [text for text, found in possible.items() if not found]
     if not any(map(_FIGURE.search, numbers)) or has_codes(numbers):
         return False
-    if not words or (len(numbers) > _MANY and len(words) <= 3):
+    if not words or (_are_many(len(numbers), cells) and len(words) <= 3):
         return True
     word_rows = cells.count(words)
     return _are_strays(word_rows, word_rows + cells.count(numbers))
@@ -126,6 +135,10 @@ def _refuse_amounts(
             f"currency signs or brackets; if it holds categories, {categorical(cells.name)}"
         ),
     )
+
+
+def _hardly_repeats(cells: Cells) -> bool:
+    return len(cells.codes) >= _MANY and len(cells.texts) > 0.9 * len(cells.codes)
 
 
 def _counts_rows(numbers: Numbers, name: str) -> bool:

@@ -18,12 +18,12 @@ from id3.table.csv.options import Options
 from id3.table.csv.records import trim
 from id3.table.csv.sheet import Cells, Sheet
 from id3.table.csv.spelling import commonest_spellings, known_spellings, listing, value_key
-from id3.table.csv.values import as_numbers, plain_numbers, possible_numbers
+from id3.table.csv.values import as_numbers, plain_numbers, possible_numbers, respelt
 from id3.table.encode import coded
 from id3.tree.nodes import Tree
 from id3.tree.routing import Categories, Threshold
 from id3.tree.traverse import labels_of, tests_of
-from id3.tree.values import Cell, brief, family, plain
+from id3.tree.values import Cell, brief, family, plain, whole
 
 _BOOLS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
@@ -52,29 +52,33 @@ def known_features(tree: Tree[Any]) -> dict[str, Known]:
     return known
 
 
-def known_feature(sheet: Sheet, at: int, known: Known) -> Column:
-    """A feature's column."""
+def known_feature(sheet: Sheet, at: int, known: Known) -> tuple[Column, list[str]]:
+    """A feature's column, and a notice of texts that take the tree's spelling."""
     if known.family == "numbers" and (numbers := plain_numbers(sheet, at, codes_too=True)):
-        return numbers
-    return _read(sheet.cells(at), known, sheet.layout)
+        return numbers, []
+    cells = sheet.cells(at)
+    column = _read(cells, known, sheet.layout)
+    pairs = zip(cells.texts, column.values, strict=True)
+    return column, respelt(cells, {t: v for t, v in pairs if isinstance(v, str) and v != t})
 
 
 def known_value(name: str, text: str, known: Known, options: Options) -> Cell:
     """One cell that stands in no file, read as if in a file with commas."""
     notation = find_notation([[trim(text)]], ",", options.decimal)
-    layout = Layout(options, ",", notation, None, (name,), frozenset(), 1, ())
+    layout = Layout(options, ",", notation, None, (name,), frozenset(), 1)
     sheet = Sheet(layout, np.zeros(1, np.int64), (coded([text]),))
-    return plain(known_feature(sheet, 0, known).cell(0))
+    return plain(known_feature(sheet, 0, known)[0].cell(0))
 
 
 def known_label(cells: Cells, tree: Tree[Any], layout: Layout) -> tuple[Coded, list[str]]:
     """The label's column, and a notice of classes that the tree never gives."""
     labels = labels_of(tree)
-    enum = labels[0].__class__ if isinstance(labels[0], Enum) else None
-    if enum is not None:
-        column = _as_members(cells, enum, layout)
+    if isinstance(labels[0], Enum):
+        column = _as_members(cells, type(labels[0]), layout)
     else:
         column = _read(cells, Known(family(labels[0]), frozenset(labels)), layout)
+        if type(labels[0]) is int:  # one 1.0 would turn all the labels into floats
+            column = Coded(column.codes, tuple(map(whole, column.values)))
     new = set(column.values).difference([*labels, None])
     if not new:
         return column, []

@@ -14,7 +14,7 @@ import attrs
 
 from id3.errors import DataError
 from id3.table.csv.numbers import Notation, find_notation
-from id3.table.csv.options import ENCODING, NO_HEADER, SEPARATOR, Options, skipping
+from id3.table.csv.options import ENCODING, NO_HEADER, SEPARATOR, Options, skipping, use
 from id3.table.csv.records import Line, Record, read_lines, read_records, trim
 from id3.tree.values import brief
 
@@ -35,16 +35,17 @@ class Layout:
     names: tuple[str, ...]
     unnamed: frozenset[int]
     widest: int  # a row may have this many cells, if those past the names are blank
-    notices: tuple[str, ...]
+    titles: int = 0  # the number of rows above the table
+    notices: tuple[str, ...] = ()
 
     def fitted(self, line: int, cells: list[str]) -> list[str]:
         """A row without its trailing separators. A ragged row is an error."""
         width = len(self.names)
         if width <= len(cells) <= self.widest and not trim("".join(cells[width:])):
             return cells[:width]
-        model = f"the header on line {self.header_line} has" if self.header_line else "others have"
+        model = f"the header on line {self.header_line}" if self.header_line else "the table"
         raise DataError(
-            f"line {line} has {counted(len(cells), 'cell')}, but {model} {width}: "
+            f"line {line} has {counted(len(cells), 'cell')}, but {model} has {width}: "
             f"{brief(self.separator.join(cells))}. Give it one cell a column, with quotes around "
             f"any that holds {self.separator!r}, or {skipping(line)}. If {self.separator!r} is "
             f"not the separator, {SEPARATOR}"
@@ -58,47 +59,58 @@ def counted(number: int, thing: str) -> str:
 
 def find_layout(file: IO[bytes], options: Options) -> tuple[Layout, Iterator[Record]]:
     """A file's layout, and its records below the header."""
+    separator, head, rest = _first_records(file, options)
+    sample = [(line, list(map(trim, cells))) for line, cells in head]
+    usual = _usual_width([len(cells) for _, cells in sample])
+    top = _count_titles(sample, usual, options)
+    start = top + options.has_header
+    columns = list(zip_longest(*(cells for _, cells in sample[start:]), fillvalue=""))
+    line, first = sample[top]
+    header = _header(first, line, columns) if options.has_header else options.names or [""] * usual
+    notation = find_notation(columns, separator, options.decimal)
+    notices = []
+    if top:
+        title = brief(" ".join(filter(None, sample[0][1])))
+        notices.append(f"skipped {counted(top, 'row')} above line {line}, starting with {title}")
+    if notation.mark == "," and not options.decimal:
+        notices.append("numbers are read with a decimal comma")
+    layout = Layout(
+        options=options,
+        separator=separator,
+        notation=notation,
+        header_line=line if options.has_header else None,
+        names=_all_named(header),
+        unnamed=frozenset(at for at, name in enumerate(header) if not name),
+        widest=max(usual, len(first)),
+        titles=top,
+        notices=tuple(notices),
+    )
+    return layout, chain(head[start:], rest)
+
+
+def _first_records(file: IO[bytes], options: Options) -> tuple[str, list[Record], Iterator[Record]]:
+    """The separator, the records on the first lines, and the rest."""
     lines = read_lines(file, options)
-    first_lines = _first_lines(lines)
-    if first_lines and (hint := re.fullmatch(r'"?sep=([^"])"?', first_lines[0][1])):
-        separator, first_lines = options.separator or hint[1], first_lines[1:]
+    first = _first_lines(lines)
+    if first and re.match(r"\0?[^\0]\0[^\0]\0", first[0][1]):
+        raise DataError(
+            f"line {first[0][0]} has a NUL after each character, as utf-16-le and utf-16-be do; "
+            f"{ENCODING} to name the file's encoding"
+        )
+    last_line = first[-1][0] if first else 0
+    if first and (hint := re.fullmatch(r'"?sep=([^"])"?', first[0][1])):
+        separator, first = options.separator or hint[1], first[1:]
     else:
-        separator = options.separator or _find_separator([text for _, text in first_lines])
-    records = read_records(chain(first_lines, lines), separator, options)
-    last_line = first_lines[-1][0] if first_lines else 0
-    head: list[Record] = []
+        separator = options.separator or _find_separator([text for _, text in first])
+    records = read_records(chain(first, lines), separator, options)
+    head = []
     for record in records:
         head.append(record)
         if record[0] >= last_line:
             break
     if not head:
         raise DataError("the file is empty; it needs a header and some rows")
-
-    sample = [[trim(cell) for cell in cells] for _, cells in head]
-    usual = _usual_width([len(cells) for cells in sample])
-    top = _count_titles(sample, usual, options)
-    start = top + (options.header is not False)
-    columns = list(zip_longest(*sample[start:], fillvalue=""))
-    header_line = head[top][0] if start > top else None
-    header = _header(sample[top], header_line, columns) if header_line else [""] * usual
-    notation = find_notation(columns, separator, options.decimal)
-    notices = ["numbers are read with a decimal comma"] * (
-        notation.mark == "," and not options.decimal
-    )
-    if top:
-        title = brief(" ".join(filter(None, sample[0])))
-        notices.append(f"skipped {counted(top, 'row')} above line {head[top][0]}, from {title}")
-    layout = Layout(
-        options,
-        separator,
-        notation,
-        header_line,
-        _all_named(header),
-        frozenset(at for at, name in enumerate(header) if not name),
-        max(usual, len(sample[top])),
-        tuple(notices),
-    )
-    return layout, chain(head[start:], records)
+    return separator, head, records
 
 
 def _first_lines(lines: Iterator[Line]) -> list[Line]:
@@ -142,17 +154,26 @@ def _usual_width(widths: Sequence[int]) -> int:
     return counts.most_common(1)[0][0]
 
 
-def _count_titles(sample: Sequence[Sequence[str]], usual: int, options: Options) -> int:
+def _count_titles(sample: Sequence[Record], usual: int, options: Options) -> int:
     """How many rows stand above the table: comments, and those that fill little of its width."""
-    used = len({at for row in sample if len(row) == usual for at, cell in enumerate(row) if cell})
-    for top, row in enumerate(sample[:_TITLE_ROWS]):
+    if options.header:
+        return 0
+    used = len(
+        {at for _, row in sample if len(row) == usual for at, cell in enumerate(row) if cell}
+    )
+    typical = sorted(sum(map(bool, row)) for _, row in sample)[len(sample) // 2]
+    for top, (line, row) in enumerate(sample[:_TITLE_ROWS]):
         filled = sum(map(bool, row))
-        if options.header is False:  # a row of data may well be almost blank
+        if not options.has_header:  # a row of data may well be almost blank
             is_title = len(row) == 1 < usual
-        elif len(row) == usual:
-            is_title = filled <= used / 2 and not (filled == used - 1 and not row[0])
+        elif filled == used - 1 and not row[0]:  # pandas leaves its index without a name
+            is_title = False
+        elif filled <= used / 2 and (filled == 1 or filled < typical):
+            is_title = True
         else:
-            is_title = filled < used and (filled <= max(2, used / 2) or row[0].startswith("#"))
+            set_off = top + 1 < len(sample) and sample[top + 1][0] > line + 1
+            is_remark = row[0].startswith("# ") or row[0].endswith(":")
+            is_title = filled != used and (is_remark or (set_off and len(row) < usual))
         if not is_title:
             return top
     return 0
@@ -163,16 +184,12 @@ def _header(cells: Sequence[str], line: int, columns: Sequence[Sequence[str]]) -
     names = [normalize("NFC", cell) for cell in cells]
     while not names[-1] and not (len(names) <= len(columns) and any(columns[len(names) - 1])):
         names.pop()
-    if "\0" in "".join(names):
-        raise DataError(
-            f"line {line} has NUL characters, so the file is not plain text or is in "
-            f"utf-16-le; {ENCODING} to name its encoding"
-        )
     for name, times in Counter(filter(None, names)).items():
         if times > 1:
+            naming = use(f"--skip-lines {line} --names A,B", f"skip_lines=[{line}], names=[...]")
             raise DataError(
                 f"line {line}: {times} columns are named {brief(name)}; rename all but one. If "
-                f"this line is data, {NO_HEADER}; to leave it out as well, {skipping(line)}"
+                f"this line is data, {NO_HEADER}; to give other names, {naming}"
             )
     return names
 

@@ -92,14 +92,21 @@ def find_notation(columns: Iterable[Sequence[str]], separator: str, given: str |
     """The decimal mark that the number columns of a sample prove, by cells that fit only one."""
     if given is not None:
         return Notation(given, proven=True)
-    marks: set[str] = set()
-    for column in columns:
-        texts = set(column) - MARKERS
-        joined = "".join(texts)
-        if "," in joined or ("." in joined and "." not in marks):
-            numbers = list(filter(None, map(readings, texts)))
-            if len(numbers) > len(texts) / 2:
-                marks.update(*(found for found in numbers if len(found) == 1))
-    if len(marks) == 1:
+    proofs = [_proof(set(column) - MARKERS) for column in columns]
+    marks = set().union(*filter(None, proofs))
+    # Where commas part the cells, `1.234` in a column of its own outweighs `"1,2"` in another.
+    if len(marks) == 1 and not (separator == "," and marks == {","} and set() in proofs):
         return Notation(marks.pop(), proven=True)
     return Notation("." if separator == "," else None, proven=False)
+
+
+def _proof(texts: set[str]) -> set[str] | None:
+    """The marks that a column proves; none if its points prove nothing; None if it has no say."""
+    joined = "".join(texts)
+    if "." not in joined and "," not in joined:
+        return None
+    numbers = list(filter(None, map(readings, texts)))
+    if len(numbers) <= len(texts) / 2:
+        return None
+    marks = {mark for found in numbers if len(found) == 1 for mark in found}
+    return marks if marks or "." in joined else None

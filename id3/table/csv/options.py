@@ -1,6 +1,6 @@
 """What the user has settled about a file, and how a message asks for more."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence, Set
 
 import attrs
 
@@ -21,6 +21,15 @@ def _line_numbers(given: Collection[int]) -> frozenset[int]:
     return frozenset(given)
 
 
+def _names(given: Sequence[str] | None) -> tuple[str, ...] | None:
+    if given is None:
+        return None
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str | Set) else []
+    if not all(isinstance(n, str) and n for n in names) or not 0 < len(names) == len(set(names)):
+        raise OptionError(f"names must be a list of different names, but is {brief(given)}")
+    return tuple(names)
+
+
 @attrs.frozen(kw_only=True)
 class Options:
     """The options of `read_csv`, checked."""
@@ -29,6 +38,7 @@ class Options:
     separator: str | None = None
     decimal: str | None = None
     header: bool | None = None
+    names: tuple[str, ...] | None = attrs.field(default=None, converter=_names)
     quotes: bool = True
     missing: frozenset[str] = attrs.field(factory=frozenset[str], converter=_markers)
     keep_case: bool = False
@@ -56,6 +66,12 @@ class Options:
             raise OptionError(f"the decimal mark must be '.' or ',', but is {brief(self.decimal)}")
         if not isinstance(self.header, bool | None):
             raise OptionError(f"header must be True, False or None, but is {brief(self.header)}")
+        if self.header and self.names:
+            raise OptionError(f"names are for a file without a header; to drop one, {skipping(1)}")
+
+    @property
+    def has_header(self) -> bool:
+        return self.header is not False and not self.names
 
 
 def use(flag: str, keyword: str) -> str:
@@ -71,4 +87,5 @@ def skipping(line: int) -> str:
 KEEP_ROWS = use("--keep-rows", "keep_rows=True")
 NO_HEADER = use("--no-header", "header=False")
 SEPARATOR = use("--separator", "separator=")
+LABEL = use("--label", "label=")
 ENCODING = use("--encoding", "encoding=")

@@ -11,14 +11,13 @@ from id3.table.csv.doubts import doubt_header, doubt_rows
 from id3.table.csv.inferred import infer_feature, infer_label
 from id3.table.csv.known import known_feature, known_features, known_label
 from id3.table.csv.layout import Layout, counted
-from id3.table.csv.options import NO_HEADER, use
+from id3.table.csv.options import KEEP_ROWS, LABEL, NO_HEADER, SEPARATOR, use
+from id3.table.csv.records import trim
 from id3.table.csv.sheet import Cells, Sheet
 from id3.table.csv.spelling import find_name, find_names, listing
-from id3.tree.nodes import Leaf, Split, Tree, not_a_tree, remembered
+from id3.tree.nodes import Tree, check_tree, remembered
 from id3.tree.schema import Kind
 from id3.tree.values import brief
-
-_LABEL = use("--label", "label=")
 
 
 @attrs.frozen(eq=False)
@@ -44,8 +43,8 @@ def read_to_learn(
             f"the file has no rows below its header on line {layout.header_line}. "
             f"If that line is data, {NO_HEADER}"
         )
-    doubt_header(sheet)
     doubt_rows(sheet)
+    doubt_header(sheet)
     asked = {find_name(name, layout.names): name for name in kinds}
     if label is not None:
         asked[find_name(label, layout.names)] = label
@@ -69,13 +68,13 @@ def _names_to_learn(sheet: Sheet, asked: Mapping[int, str]) -> tuple[dict[int, s
     names = dict(enumerate(layout.names)) | dict(asked)
     notices = []
     for at in sorted(layout.unnamed.difference(asked), reverse=True):
-        texts = sheet.cells(at).texts
+        blank = not any(map(trim, sheet.columns[at].values))
         if layout.header_line is None:
-            if not any(texts) and at == max(names) > 0:
+            if blank and at == len(names) - 1:
                 del names[at]
-        elif not any(texts):
+        elif blank:
             del names[at]
-        elif at == 0 and len(texts) == len(sheet.lines):
+        elif at == 0 and len(sheet.cells(at).texts) == len(sheet.lines):
             notices.append("the first column has no name and never repeats, so it is left out")
             del names[at]
         else:
@@ -85,13 +84,17 @@ def _names_to_learn(sheet: Sheet, asked: Mapping[int, str]) -> tuple[dict[int, s
 
 def read_for_tree(sheet: Sheet, tree: Tree[Any], labelled: bool, label: str | None) -> Reading:
     """The columns that a tree tests, and perhaps its label's, under the tree's names."""
-    if not isinstance(tree, Leaf | Split):
-        raise not_a_tree(tree)
+    check_tree(tree)
     layout = sheet.layout
     known = remembered(tree, known_features)
     positions = _positions(tree, layout, label)
     if absent := [name for name in known if name not in positions]:
-        hint = f". If line {layout.header_line} is data, {NO_HEADER}" * (not positions)
+        hint = ""
+        if layout.header_line and not positions:
+            hint = (
+                f" on line {layout.header_line}. If that line is data, {NO_HEADER}; "
+                f"if {layout.separator!r} is not the separator, {SEPARATOR}"
+            )
         raise ColumnError(
             f"the tree needs {'a column' if len(absent) == 1 else 'the columns'} "
             f"{listing(absent)}, but the file has {listing(layout.names)}{hint}"
@@ -104,13 +107,14 @@ def read_for_tree(sheet: Sheet, tree: Tree[Any], labelled: bool, label: str | No
         at, label = _label_position(tree, sheet, label, positions)
         if at in names:
             raise ColumnError(
-                f"the tree tests {brief(names[at])}, so that cannot be the label; {_LABEL} to "
+                f"the tree tests {brief(names[at])}, so that cannot be the label; {LABEL} to "
                 "name the label's column"
             )
         names[at] = label
         sheet, columns[at], notices = _labelled(sheet, at, lambda c: known_label(c, tree, layout))
     for name, held in known.items():
-        columns[positions[name]] = known_feature(sheet, positions[name], held)
+        columns[positions[name]], said = known_feature(sheet, positions[name], held)
+        notices += said
     return _reading(sheet, dict(sorted(names.items())), label, columns, notices)
 
 
@@ -120,7 +124,7 @@ def _positions(tree: Tree[Any], layout: Layout, label: str | None) -> dict[str, 
     if schema is None:
         return find_names(remembered(tree, known_features), layout.names)
     wanted = [*schema.names, *filter(None, [schema.label])]
-    if layout.header_line is not None:
+    if layout.header_line or layout.options.names:
         return find_names(wanted, layout.names)
     width = len(layout.names)
     if width == len(schema.names):
@@ -149,7 +153,7 @@ def _label_position(
     if name not in positions:
         raise ColumnError(
             f"the file has no column {brief(name)} with the true labels, only {listing(names)}; "
-            f"if they are under another name, {_LABEL}"
+            f"if they are under another name, {LABEL}"
         )
     return positions[name], name
 
@@ -167,7 +171,7 @@ def _labelled(
     count, (line, text) = cells.count(gaps), cells.first(gaps)
     if unlabelled.all():
         raise DataError(
-            f"the label's column, {brief(cells.name)}, is empty; fill it in, or {_LABEL} to name "
+            f"the label's column, {brief(cells.name)}, is empty; fill it in, or {LABEL} to name "
             "another"
         )
     if not sheet.layout.options.skip_unlabelled:
@@ -176,7 +180,8 @@ def _labelled(
         raise DataError(
             f"line {line} has no label{others}: column {brief(cells.name)} "
             f"{f'holds {brief(text)}' if text else 'is blank'}. To leave out such rows, {advice}; "
-            f"if the label is in another column, {_LABEL}"
+            + (f"to learn that as a class, {KEEP_ROWS}; " if text else "")
+            + f"if the label is in another column, {LABEL}"
         )
     sheet, column, notices = _labelled(sheet.only(~unlabelled), at, read)
     return sheet, column, [f"skipped {counted(count, 'row')} without a label", *notices]

@@ -37,11 +37,13 @@ def _blocks(file: IO[bytes], encoding: str) -> Iterator[list[str]]:
         ended = not block
         held_back = "\r" * (decoder.getstate()[1] & 1)  # the first half of a "\r\n", perhaps
         try:
-            text = rest + decoder.decode(block, final=ended)
+            text = decoder.decode(block, final=ended)
         except UnicodeError as error:
             raise _undecodable(error, encoding, done, held_back) from None
         # Files that were joined end to end have a byte-order mark inside, too.
-        *lines, rest = text.replace("\ufeff", "").split("\n")
+        lines = text.replace("\ufeff", "").split("\n")
+        lines[0] = rest + lines[0]
+        rest = lines.pop()
         if len(rest) > _LONGEST_LINE:
             raise DataError(
                 f"line {done + 1} has over {_LONGEST_LINE:,} characters; is this a CSV file?"

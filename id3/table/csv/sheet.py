@@ -19,7 +19,8 @@ from id3.table.encode import coded
 from id3.tree.values import brief
 
 _BATCH_CELLS = 1 << 15  # so few that they are still in the processor's cache when they are coded
-_BATCH_ROWS = 64
+_PROBE = 64
+_FEWEST_ROWS, _MOST_ROWS = 64, 2048
 
 
 @attrs.frozen(eq=False)
@@ -105,7 +106,7 @@ def _weight(sheet: Sheet) -> int:
 
 def _batches(layout: Layout, records: Iterable[Record]) -> Iterator[Sheet]:
     width = len(layout.names)
-    most = max(_BATCH_CELLS, _BATCH_ROWS * width)
+    most = width * min(max(_BATCH_CELLS // width, _FEWEST_ROWS), _MOST_ROWS)
     lines: list[int] = []
     flat: list[str] = []  # the cells of those lines, row after row
     for line, cells in records:
@@ -119,8 +120,15 @@ def _batches(layout: Layout, records: Iterable[Record]) -> Iterator[Sheet]:
 
 def _batch(layout: Layout, lines: Sequence[int], flat: Sequence[str]) -> Sheet:
     width = len(layout.names)
-    columns = tuple(coded(flat[at::width]) for at in range(width))
+    columns = tuple(_column(flat[at::width]) for at in range(width))
     return Sheet(layout, np.array(lines, dtype=np.int64), columns)
+
+
+def _column(texts: Sequence[str]) -> Coded:
+    """Texts as codes. Where they do not seem to repeat, looking for repeats is time lost."""
+    if len(set(texts[:_PROBE])) == _PROBE:
+        return Coded(np.arange(len(texts)), tuple(texts))
+    return coded(texts)
 
 
 def _joined(parts: Sequence[Sheet]) -> Sheet:

@@ -11,8 +11,10 @@ from id3.table.csv.layout import Layout
 from id3.table.csv.numbers import MARKERS, readings
 from id3.table.csv.options import use
 from id3.table.csv.sheet import Cells, Sheet
-from id3.table.csv.spelling import commonest_spellings
+from id3.table.csv.spelling import commonest_spellings, value_key
 from id3.tree.values import brief
+
+_AT_ONCE = 2048  # texts, which stay in the processor's cache for the several passes over them
 
 
 def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> Numbers | None:
@@ -21,13 +23,17 @@ def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> Numbers | None:
     Codes with leading zeros are numbers only if `codes_too`.
     """
     column, layout = sheet.columns[at], sheet.layout
-    texts = list(map(str.strip, column.values))
-    if layout.options.missing:
-        texts = ["" if text in layout.options.missing else text for text in texts]
-    numbers = layout.notation.read_plain(texts)
-    if numbers is None or not np.isfinite(numbers).any():
-        return None
-    if not codes_too and has_codes(texts):
+    missing, parts = layout.options.missing, [np.empty(0)]
+    for start in range(0, len(column.values), _AT_ONCE):
+        texts = list(map(str.strip, column.values[start : start + _AT_ONCE]))
+        if missing:
+            texts = ["" if text in missing else text for text in texts]
+        part = layout.notation.read_plain(texts)
+        if part is None or (not codes_too and has_codes(texts)):
+            return None
+        parts.append(part)
+    numbers = np.concatenate(parts)
+    if np.isnan(numbers).all():
         return None
     numbers[np.isin(numbers, _missing_numbers(layout))] = np.nan
     return Numbers(numbers[column.codes])
@@ -103,13 +109,18 @@ def as_text(cells: Cells, keep_case: bool) -> tuple[Coded, list[str]]:
     """A column of categories, each in its commonest spelling, and a notice of any that gave way."""
     winners = commonest_spellings(cells.counts(), keep_case)
     column = cells.read(lambda text: winners.get(text, text) or None)
-    if not winners:
-        return column, []
-    line, text = cells.first(winners)
-    more = f", and {len(winners) - 1:,} more likewise" if len(winners) > 1 else ""
-    cased = not keep_case and text.casefold() == winners[text].casefold()
+    return column, respelt(cells, winners)
+
+
+def respelt(cells: Cells, spellings: Mapping[str, str]) -> list[str]:
+    """A notice of the texts that are read as others, if there are any."""
+    if not spellings:
+        return []
+    line, text = cells.first(spellings)
+    more = f", and {len(spellings) - 1:,} more likewise" if len(spellings) > 1 else ""
+    cased = value_key(text, keep_case=True) != value_key(spellings[text], keep_case=True)
     advice = f"; to keep them apart, {use('--keep-case', 'keep_case=True')}" if cased else ""
-    return column, [
+    return [
         f"column {brief(cells.name)}: {brief(text)} (line {line}) is read as "
-        f"{brief(winners[text])}{more}{advice}"
+        f"{brief(spellings[text])}{more}{advice}"
     ]

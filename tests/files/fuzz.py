@@ -1,0 +1,113 @@
+"""Feed `read_csv` damaged files: `python -m tests.files.fuzz SECONDS [FIRST_SEED]`.
+
+Any bytes give a table or an `ID3Error`. A file that is learnt from must also read the same to its
+own tree, whole or in parts.
+"""
+
+import io
+import random
+import sys
+import time
+import warnings
+from contextlib import suppress
+from itertools import count
+
+import id3
+from id3.table.csv.file import stream_sheets
+from id3.table.csv.options import Options
+from id3.table.csv.reading import read_for_tree
+from tests.files.tools import LOANS
+from tests.samples import WEATHER_CSV, WEATHER_TREE
+
+FILES = [
+    WEATHER_CSV.read_bytes(),
+    "\n".join(LOANS.splitlines()[:14]).encode(),
+    b'Report\r\n\r\nx;y;z\r\n1.234,5;"a;b";1\r\n-0,5;"c\r\nd";0\r\nNA;;1\r\n',
+    b"\xef\xbb\xbfsep=\t\n\ta\tb\n0\t1e3\tYes\n1\t007\tyes\n2\t?\tNO\n",
+    b"1,2,3\n4,5,6\n",
+    b"",
+]
+PIECES = [
+    *(bytes([byte]) for byte in b',;\t|"\n\r .-+0019e#:?\0\x1a\x1b\xff\xc3'),
+    *b"Total NA nan inf 1e999 sep=; x0 x1 play YES No $ % (".split(),
+    *map(str.encode, "\ufeff\u00a0\u0301\uff11\u00b2\u0663"),
+    b"1,234", b'"1,234"', b"1.234", b"9" * 17, b"9" * 5000, b"1_0", b'""', b"\r\n", b",,,", b"-0.0",
+]  # fmt: skip
+OPTIONS = {
+    "encoding": ["cp1252", "utf-16", "utf-8-sig", "shift_jis", "utf-7"],
+    "separator": list(",;\t ^]\\e1\0"),
+    "decimal": [".", ","],
+    "header": [True, False],
+    "names": [["a", "b", "c"], ["outlook"]],
+    "quotes": [False],
+    "missing": [["?"], ["1", "yes"], ["1,234"]],
+    "keep_case": [True],
+    "skip_lines": [[1], [2, 3]],
+    "skip_unlabelled": [True],
+    "keep_rows": [True],
+}
+
+
+def damaged(rng):
+    data = bytearray(rng.choice(FILES))
+    for _ in range(rng.choice([1, 1, 2, 3, 5, 10, 40])):
+        at, span = rng.randint(0, len(data)), rng.choice([0, 1, 1, 4, 30])
+        match rng.randrange(8):
+            case 0:
+                data[at : at + span] = rng.randbytes(span)
+            case 1:
+                data[at:at] = data[rng.randint(0, len(data)) :][: span * 3]
+            case 2:
+                data = data.replace(rng.choice(PIECES), rng.choice(PIECES))[:20_000]
+            case 3:
+                del data[at : at + span * span]
+            case _:
+                data[at : at + span % 30] = rng.choice(PIECES)
+    return bytes(data)
+
+
+def attempt(seed):
+    """Try one file, and say whether a tree was learnt from it."""
+    rng = random.Random(seed)
+    data = damaged(rng)
+    options = {name: rng.choice(each) for name, each in OPTIONS.items() if rng.random() < 0.08}
+    kinds = rng.choice([None] * 6 + ["categorical", "numeric"])
+    try:
+        file = id3.read_csv(io.BytesIO(data), **options)
+    except id3.ID3Error:
+        return False
+    assert all(map(str.isprintable, [repr(file), *file.notices]))
+    with suppress(id3.ID3Error):
+        id3.evaluate(WEATHER_TREE, file)
+    try:
+        table = file.table(None, labelled=True, kinds=kinds)
+        tree = id3.fit(table, kinds=kinds)
+    except id3.ID3Error as error:
+        assert str(error).isprintable()  # noqa: PT017
+        return False
+    assert id3.evaluate(tree, file) == id3.evaluate(tree, table)
+    if not options.get("skip_unlabelled"):
+        sheets = stream_sheets(io.BytesIO(data), Options(**options), cells=1)
+        parts = (read_for_tree(sheet, tree, False, None).table for sheet in sheets)
+        streamed = [label for part in parts for label in id3.predict_many(tree, part, strict=True)]
+        assert streamed == list(id3.predict_many(tree, table))
+    return True
+
+
+def main(seconds, first_seed=0):
+    warnings.simplefilter("error")
+    end, learnt, faults = time.monotonic() + seconds, 0, 0
+    for tried, seed in enumerate(count(first_seed), 1):
+        try:
+            learnt += attempt(seed)
+        except Exception as error:
+            faults += 1
+            print(f"seed {seed}: {error!r:.200}", flush=True)
+        if time.monotonic() > end:
+            print(f"{tried:,} files, {learnt:,} learnt from, {faults} faults")
+            return bool(faults)
+    return True
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,45 @@
+"""Small steps that the tests of files share."""
+
+import io
+
+import pytest
+
+import id3
+from id3.tree.values import plain
+from tests.samples import ROOT
+
+LOANS_CSV = ROOT / "docs" / "examples" / "loans.csv"
+LOANS = LOANS_CSV.read_text(encoding="utf-8")
+
+
+def read(content, **options):
+    """`read_csv` on text or bytes."""
+    data = content.encode() if isinstance(content, str) else content
+    return id3.read_csv(io.BytesIO(data), **options)
+
+
+def columns(table):
+    """A table's cells as built-in values, by column name."""
+    return {
+        name: [plain(column.cell(row)) for row in range(table.length)]
+        for name, column in zip(table.names, table.columns, strict=True)
+    }
+
+
+def cells(content, tree=None, *, kinds=None, **options):
+    """The cells of a file, as inferred or as a tree reads them."""
+    return columns(read(content, **options).table(tree, kinds=kinds))
+
+
+def one_column(texts, separator=";"):
+    """A file with these texts as its column x, beside a label y."""
+    quoted = (f'"{text}"' if separator in text else text for text in texts)
+    rows = (f"{text}{separator}{'pq'[at % 2]}\n" for at, text in enumerate(quoted))
+    return f"x{separator}y\n{''.join(rows)}"
+
+
+def refusal(content, *, kinds=None, **options):
+    """The message with which learning from a file is refused."""
+    with pytest.raises(id3.DataError) as raised:
+        id3.fit(read(content, **options), kinds=kinds)
+    return str(raised.value)
