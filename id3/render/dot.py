@@ -57,7 +57,7 @@ def _caption(box: Box, sideways: bool) -> str:
 def _level_widths(drawing: Drawing, captions: list[str]) -> Mapping[int, int]:
     """The least width of the boxes at each depth.
 
-    In a sideways picture's column of equal boxes, the straight edge to one cannot cut through another.
+    In a column of equal boxes, the straight edge to one cannot cut through another.
     """
     widths: dict[int, int] = defaultdict(lambda: _BAR_WIDTH + 10)
     for box, caption in zip(drawing.boxes, captions, strict=True):

@@ -41,7 +41,10 @@ def test_the_weather_tree(graphviz):
 
 
 def test_the_picture_in_the_manual_is_up_to_date(graphviz):
-    """Places and sizes differ with Graphviz's version and the fonts; words and colours do not."""
+    """Places and sizes differ with Graphviz's version and the fonts; words and colours do not.
+
+    To renew it, save `id3.to_svg(WEATHER_TREE)` there.
+    """
     kept = (ROOT / "docs" / "images" / "weather.svg").read_text("utf-8")
     fresh = id3.to_svg(WEATHER_TREE)
     assert node_texts(kept) == node_texts(fresh)
