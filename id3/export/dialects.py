@@ -29,6 +29,7 @@ class Dialect:
     float_label: str = "{}"
     as_float: str  # a column of numbers as float64, with NULL for NaN
     without_nan: str  # a column of any type as it is, with NULL for NaN
+    long_case: str = "{case}"  # what stands for a CASE of very many lines
     typed: bool = True  # whether a column holds values of one type only
     unwritable: str = r"\A\Z"  # a regular expression for names that no quoting protects
 
@@ -139,6 +140,8 @@ DIALECTS: dict[DialectName, Dialect] = {
         number=_number,
         as_float="nanvl(double({0}), NULL)",
         without_nan="if(typeof({0}) IN ('float', 'double') AND string({0}) = 'NaN', NULL, {0})",
+        # Spark runs out of memory compiling a long CASE, but it interprets what is in zip_with.
+        long_case="zip_with(array(0), array(0), ({first}, {second}) -> {case})[0]",
         unwritable=r"\A\Z|\$\{",
     ),
 }

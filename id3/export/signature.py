@@ -38,9 +38,10 @@ def reading(test: Test) -> Reading:
 
 def inputs(tree: Tree[Any], target: str) -> list[Input]:
     """The columns that a tree tests, each of one type."""
+    tested = tests_of(tree)
     kinds = dict(zip(tree.schema.names, tree.schema.kinds, strict=True)) if tree.schema else {}
     found = []
-    for name, tests in tests_of(tree).items():
+    for name, tests in tested.items():
         readings = set(map(reading, tests)) - {"anything"}
         if "floats" in readings or (kinds.get(name) == "numeric" and readings <= {"numbers"}):
             readings = (readings - {"numbers"}) | {"floats"}

@@ -8,13 +8,14 @@ import attrs
 from id3.errors import ExportError, OptionError
 from id3.export.dialects import DIALECTS, Dialect, DialectName
 from id3.export.outline import Step, merged, outline, steps
-from id3.export.signature import Input, check_float64, inputs, outputs
+from id3.export.signature import Input, check_float64, inputs, outputs, unused
 from id3.export.syntax import Syntax, spell
 from id3.tree.conditions import Between, Condition
 from id3.tree.nodes import Split, Tree
 from id3.tree.values import Value, as_float, brief
 
 _MOST_NESTING = 7  # SQLite's parser takes about twice that; the rest is for the query around
+_MANY_LINES = 200
 
 _SQL = Syntax(
     equal="{cell} = {values}",
@@ -95,11 +96,14 @@ def _expression(tree: Tree[Any], columns: list[Input], qualifier: str, engine: D
     names = {column.name: qualifier + engine.name(column.name) for column in columns}
     tests = {column.name: _tester(column, names[column.name], engine) for column in columns}
     guards = [] if engine.typed else [_type_guard(c, names[c.name]) for c in columns]
-    first = outline(tree)
-    lines = list(filter(None, guards)) + list(_Writer(tests, labels).arms(first, "  ", ()))
-    return (
-        "\n".join(["CASE", *lines, "END"]) if len(lines) > 1 else lines[0].removeprefix("  ELSE ")
-    )
+    lines = [*filter(None, guards), *_Writer(tests, labels).arms(outline(tree), "  ", ())]
+    if len(lines) == 1:
+        return lines[0].removeprefix("  ELSE ")
+    case = "\n".join(["CASE", *lines, "END"])
+    if len(lines) <= _MANY_LINES:
+        return case
+    first = unused("_", names)  # variables that hide no column
+    return engine.long_case.format(case=case, first=first, second=unused(f"{first}_", names))
 
 
 def _tester(column: Input, name: str, engine: Dialect) -> Callable[[Condition], str]:

@@ -1,0 +1,127 @@
+"""Exported Python and JavaScript take and refuse the rows that `id3.predict` does."""
+
+import json
+import math
+import subprocess
+import sys
+from collections import defaultdict
+from datetime import date
+from decimal import Decimal
+from enum import Enum, IntEnum, StrEnum
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import id3
+from id3 import Categories, IsMissing, Leaf, Split, Threshold, strategies
+from tests.export.cases import fan, named
+from tests.export.engines import needs, python_predictor
+from tests.samples import WEATHER_TREE
+
+TREES = [
+    fan("x", ["a", "1"]),
+    fan("x", [0, 1, 0.1, 2**53 + 1, 2**60]),
+    fan("x", [True]),
+    Split("x", Threshold(0.5, 1), [Leaf("low"), Leaf("high")]),
+    Split("x", IsMissing(), [Leaf("missing"), Leaf("present")]),
+    Split("x", Categories([[None]]), [Leaf("missing")], label="present"),
+    Split("x", Categories([["a"]], otherwise=0), [Leaf("any text")]),
+]
+
+CELLS = [
+    *("a", "1", "", 0, 1, 0.1, True, False, None, math.nan, 2**53 + 1, 10**400, -(10**400)),
+    *(np.str_("a"), np.float32(0.1), np.float64("nan"), np.int64(2**53 + 1), np.bool_(True)),
+    *(Decimal("0.1"), Decimal("NaN"), Decimal(2**53 + 1), Decimal("Infinity"), Fraction(1, 10)),
+    *(pd.NA, pd.NaT, Enum("E", {"A": "a"}).A, IntEnum("E", "A").A, StrEnum("E", "A").A),
+    *(b"a", [1], 1j, date(2020, 1, 1), np.datetime64(1, "ns"), np.array([1]), np.array(1)),
+]
+
+
+def outcome(predict, row):
+    try:
+        return predict(row)
+    except KeyError:
+        return "absent"
+    except TypeError:
+        return "refused"
+
+
+@pytest.mark.parametrize("tree", TREES)
+def test_python_treats_every_kind_of_cell_as_predict_does(tree):
+    exported = python_predictor(id3.to_python(tree))
+    for row in [{}, defaultdict(int), *({"x": cell} for cell in CELLS)]:
+        assert outcome(exported, row) == outcome(lambda row: id3.predict(tree, row), row), row
+
+
+@given(st.data())
+def test_python_holds_any_text(data):
+    text = st.text(st.characters(), max_size=4)
+    tree = data.draw(strategies.trees(features=strategies.features(text=text)))
+    row = data.draw(strategies.rows(tree))
+    assert python_predictor(id3.to_python(tree))(row) == named(id3.predict(tree, row))
+
+
+def test_python_passes_a_strict_type_check(tmp_path):
+    tree = Split(
+        "c", Categories([[at] for at in range(len(TREES))]), [*TREES[:2], *TREES[3:], Leaf("z")]
+    )
+    (tmp_path / "model.py").write_text(id3.to_python(tree), encoding="utf-8")
+    command = [sys.executable, "-m", "mypy", "--strict", "model.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_javascript_treats_every_kind_of_cell_as_predict_does(absent, tmp_path):
+    needs(absent, program="node")
+    cells = {'"a"': "a", '"1"': "1", '""': "", "0": 0, "-0": 0, "1n": 1, "0n": 0, "0.1": 0.1}
+    cells |= {"true": True, "false": False, "null": None, "undefined": None, "NaN": None}
+    cells |= {
+        "2n ** 53n + 1n": 2**53 + 1,
+        "2 ** 53": 2**53,
+        "2 ** 60": 2**60,
+        "10n ** 400n": 10**400,
+    }
+    cells |= {"[1]": [1], "new Date(0)": date(1970, 1, 1)}
+    rows = {"{}": {}, "Object.create({ x: 1 })": {}}
+    rows |= {f"{{ x: {source} }}": {"x": cell} for source, cell in cells.items()}
+    for at, tree in enumerate(TREES):
+        (tmp_path / f"{at}.mjs").write_text(id3.to_javascript(tree), encoding="utf-8")
+    (tmp_path / "main.mjs").write_text(f"""
+        for (let at = 0; at < {len(TREES)}; at++) {{
+          const {{ predict }} = await import(`./${{at}}.mjs`);
+          console.log(JSON.stringify([{", ".join(rows)}].map((row) => {{
+            try {{ return predict(row); }}
+            catch (error) {{
+              if (error.message.startsWith('the row has no "x"')) return "absent";
+              return error.message.startsWith('column "x": got') ? "refused" : error.message;
+            }}
+          }})));
+        }}""")
+    lines = subprocess.check_output(["node", tmp_path / "main.mjs"]).splitlines()
+    for tree, line in zip(TREES, lines, strict=True):
+        expected = [outcome(lambda row, t=tree: id3.predict(t, row), row) for row in rows.values()]
+        assert json.loads(line) == expected
+
+
+def test_javascript_reads_like_the_tree():
+    expected = """
+export function predict(row) {
+  let cell;
+  cell = text(row, "outlook");
+  if (cell === "overcast") {
+    return "yes";
+  }
+  if (cell === "rainy") {
+    cell = text(row, "windy");
+"""
+    assert expected in id3.to_javascript(WEATHER_TREE)
+
+
+def test_javascript_cannot_end_a_script_element_or_hide_text():
+    source = id3.to_javascript(fan("</script>", ["<!--", "\u202e", "天气"]))
+    assert not {"<", "\u202e"} & set(source)
+    assert "天气" in source
