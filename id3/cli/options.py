@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Command: TypeAlias = Callable[..., Any]
 
 _MOST_SKIPPED = 1_000_000
+_NO_PRUNING = {"confidence": None, "parsimony": 0}
 
 
 def _bundle(
@@ -131,8 +132,9 @@ role_options = _bundle(
 
 def _config(*, robust: bool, no_prune: bool, **fields: Any) -> Config:
     given = {name: value for name, value in fields.items() if value is not None}
-    if no_prune and given.setdefault("confidence", None) is not None:
-        raise click.UsageError("--no-prune contradicts --confidence; give one of them")
+    for name, off in _NO_PRUNING.items() if no_prune else ():
+        if given.setdefault(name, off) != off:
+            raise click.UsageError(f"--no-prune contradicts --{name}; give one of them")
     return attrs.evolve(ROBUST if robust else TEXTBOOK, **given)
 
 

@@ -5,7 +5,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import IO, Any, cast
+from typing import IO, Any, TextIO, cast
 
 from id3.cli.terminal import harmless, progress
 from id3.errors import OptionError
@@ -15,7 +15,7 @@ from id3.tree.words import shown
 @contextmanager
 def reading(path: str, title: str = "Reading", *, bar: bool = True) -> Iterator[IO[bytes]]:
     """A file to read. If it has a size, a bar shows how much of it has been read."""
-    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+    with nullcontext(_bytes_of(sys.stdin)) if path == "-" else open(path, "rb") as file:
         status = _regular(file)
         with progress(title, wanted=bar) as report:
             size = status.st_size if status else 0
@@ -36,15 +36,15 @@ def writing(path: str, *inputs: str) -> Iterator[Callable[[str | bytes], None]]:
     """A function that writes, as UTF-8. A file is replaced only if the block ends without error."""
     from id3.codecs.files import replacing
 
-    target = _regular(sys.stdout if path == "-" else path)
+    target = _regular(_bytes_of(sys.stdout) if path == "-" else path)
     for name in inputs:
-        source = _regular(sys.stdin if name == "-" else name)
+        source = _regular(_bytes_of(sys.stdin) if name == "-" else name)
         if target and source and os.path.samestat(target, source):
             raise OptionError(
                 f"the output would overwrite {'standard input' if name == '-' else shown(name)}, "
                 "which this command reads; write to another file"
             )
-    with nullcontext(sys.stdout.buffer) if path == "-" else replacing(path) as file:
+    with nullcontext(_bytes_of(sys.stdout)) if path == "-" else replacing(path) as file:
         on_screen = file.isatty()
 
         def write(data: str | bytes) -> None:
@@ -64,6 +64,12 @@ def put(result: object, path: str = "-", *inputs: str) -> None:
     """Write a command's whole result. Text ends in one line end."""
     with writing(path, *inputs) as write:
         write(result if isinstance(result, bytes) else str(result).removesuffix("\n") + "\n")
+
+
+def _bytes_of(stream: TextIO | None) -> IO[bytes]:
+    if stream is None:
+        raise OptionError("standard input or output is closed; name a file instead")
+    return stream.buffer
 
 
 def _regular(file: str | IO[Any]) -> os.stat_result | None:

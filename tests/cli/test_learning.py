@@ -62,7 +62,7 @@ def test_fit_reports_as_json(run):
             "--robust --no-group --min-leaf 3",
             {"config": attrs.evolve(id3.ROBUST, group=False, min_leaf=3)},
         ),
-        ("--robust --no-prune", {"config": attrs.evolve(id3.ROBUST, confidence=None)}),
+        ("--robust --no-prune", {"config": attrs.evolve(id3.ROBUST, confidence=None, parsimony=0)}),
         ("--max-depth 1 --criterion gini", {"config": id3.Config(max_depth=1, criterion="gini")}),
         ("--group --confidence 0.25", {"config": id3.Config(group=True, confidence=0.25)}),
     ],

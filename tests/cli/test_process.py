@@ -61,6 +61,12 @@ def test_redirected_input_is_not_overwritten():
     assert (result.returncode, b"overwrite standard input" in result.stderr) == (2, True)
 
 
+def test_a_closed_stream_gets_a_message(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    with pytest.raises(id3.OptionError, match="is closed"):
+        put("text")
+
+
 def test_a_closed_pipe_ends_the_run_quietly():
     reader, writer = os.pipe()
     os.close(reader)

@@ -89,7 +89,7 @@ def read_csv(
     `names` names the columns of a file without a header, `missing` adds markers for a missing
     cell, and `skip_lines` counts lines from 1.
 
-    >>> import io
+    >>> import io, id3
     >>> file = read_csv(io.BytesIO(b"outlook;play\\nsunny;no\\novercast;yes\\n"))
     >>> id3.predict(id3.fit(file), {"outlook": "overcast"})
     'yes'

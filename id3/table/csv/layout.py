@@ -132,7 +132,8 @@ def _from_first_text(lines: Iterator[Line]) -> Iterator[Line]:
 def _find_separator(lines: Sequence[str]) -> str:
     """The separator that is on most lines, and then the one that is on them most evenly."""
     text = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*+"', "_", "\n".join(lines))  # hide quoted cells
-    bare = [
+    text = re.sub(r"(?<=[,;|])[ \t]+", " ", text)  # a tab after another separator is padding
+    bare = [  # without what may be decimal commas
         re.sub(r"(?<=\d),(?=\d)", "", line) if re.search(r"[\t;|]", line) else line
         for line in text.split("\n")
         if trim(line)
