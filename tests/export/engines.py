@@ -128,6 +128,7 @@ def postgres(absent, folder):
             return fetched(cursor.execute(query))
 
     with psycopg.connect(os.environ["ID3_TEST_POSTGRES"]) as db:
+        db.execute("SET jit = off")  # compiling a large tree takes far longer than running it
         yield sql_engine("postgres", select, f"pg_temp.{TABLE}")
 
 
