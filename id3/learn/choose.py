@@ -30,7 +30,7 @@ def choose(judge: Judge, candidates: Candidates, standing: Floats | None) -> Cho
     `standing`, from 0 to 1, is how well each feature did at each node's ancestors.
     """
     config = judge.config
-    gains, informations, lows, highs = _all_offers(judge, candidates)
+    gains, informations, namings, lows, highs = _all_offers(judge, candidates)
     nodes = np.arange(gains.shape[1])
     if candidates.has_twins:
         columns = _better_twins(candidates, gains, lows)
@@ -38,12 +38,14 @@ def choose(judge: Judge, candidates: Candidates, standing: Floats | None) -> Cho
     else:
         index = (candidates.column,)
     gain = gains[index]
+    if config.charge:
+        gain -= namings[candidates.column] / judge.front.totals
     eligible = gain >= config.min_gain - TIE
     merit = gain if standing is None else gain + standing * (config.memory / judge.front.totals)
     if config.criterion == "gain_ratio":
         average = (merit * eligible).sum(axis=0) / np.maximum(eligible.sum(axis=0), 1)
         eligible &= merit >= average - TIE
-        merit = merit / np.maximum(informations[index], TIE)
+        merit = merit.clip(0) / np.maximum(informations[index], TIE)
     best = (merit * eligible).max(axis=0)
     winners = eligible & (merit >= best - TIE)
     feature = winners.argmax(axis=0)
@@ -54,12 +56,12 @@ def choose(judge: Judge, candidates: Candidates, standing: Floats | None) -> Cho
     return Choices(winners[feature, nodes], feature, column, lows[chosen], highs[chosen], standing)
 
 
-def _all_offers(judge: Judge, candidates: Candidates) -> tuple[Floats, Floats, Ints, Ints]:
+def _all_offers(judge: Judge, candidates: Candidates) -> tuple[Floats, Floats, Floats, Ints, Ints]:
     """The fields of `Offers` for all columns together."""
     codes = candidates.of_rows(judge.front.level.rows)
     shape = len(codes), len(judge.front.sizes)
-    gain, information = np.empty(shape), np.empty(shape)
-    low, high = np.empty(shape, codes.dtype), np.empty(shape, codes.dtype)
+    gain, information, naming = np.empty((3, *shape))
+    low, high = np.empty((2, *shape), codes.dtype)
     categorical_offers = group_offers if judge.config.group else multiway_offers
     ruler = None
     for block in candidates.blocks(codes.shape[1]):
@@ -70,8 +72,9 @@ def _all_offers(judge: Judge, candidates: Candidates) -> tuple[Floats, Floats, I
             ruler = ruler or row_ruler(judge, width)
             offers = threshold_offers(judge, codes[block], width, ruler)
         gain[block], information[block] = offers.gain, offers.information
+        naming[block] = offers.naming
         low[block], high[block] = offers.low, offers.high
-    return gain, information, low, high
+    return gain, information, naming, low, high
 
 
 def _better_twins(candidates: Candidates, gains: Floats, lows: Ints) -> Ints:

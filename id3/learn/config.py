@@ -25,7 +25,7 @@ class Config:
     - `charge`: take from a split's gain the bits needed to name it among those tried.
     - `memory`: credit a feature with up to this many bits for its gains higher in the tree.
     - `confidence`: prune pessimistically at this level, where lower prunes more.
-    - `parsimony`: prune further, at a price for each leaf that grows with the data's noise.
+    - `parsimony`: prune at a price for each leaf: this times one that suits the data's noise.
     - `route_unknown`: send a value that a split does not know to its heaviest child.
     """
 
@@ -45,7 +45,8 @@ class Config:
             object.__setattr__(self, "max_depth", plain(self.max_depth))
         check_depth(self.max_depth)
         for name in ("min_leaf", "min_gain", "memory", "parsimony"):
-            check_amount(name, getattr(self, name))
+            if not 0 <= _number(value := getattr(self, name)) < math.inf:
+                raise OptionError(f"{name} must be a number, 0 or more, but is {brief(value)}")
         if self.criterion not in get_args(Criterion):
             raise OptionError(
                 f"criterion must be one of {get_args(Criterion)}, but is {brief(self.criterion)}"
@@ -55,14 +56,6 @@ class Config:
                 raise OptionError(f"{name} must be True or False, but is {brief(value)}")
         if self.confidence is not None:
             check_confidence(self.confidence)
-        elif self.parsimony:
-            raise OptionError("parsimony adds to pessimistic pruning, so it needs a confidence")
-
-
-def check_amount(name: str, amount: object) -> None:
-    """Refuse what is not a finite number, 0 or more."""
-    if not 0 <= _number(amount) < math.inf:
-        raise OptionError(f"{name} must be a number, 0 or more, but is {brief(amount)}")
 
 
 def check_confidence(confidence: object) -> None:
@@ -80,6 +73,6 @@ TEXTBOOK = Config()
 """Quinlan's ID3: split on information gain until the labels agree."""
 
 ROBUST = Config(
-    min_leaf=2, criterion="gain_ratio", group=True, charge=True, confidence=0.1, route_unknown=True
+    criterion="gain_ratio", group=True, charge=True, memory=4, parsimony=1, route_unknown=True
 )
 """Small trees that predict new rows well, on any table, without tuning."""

@@ -92,7 +92,7 @@ def _keys(codes: Ints, stride: int, base: Ints, size: int, dtype: type) -> Ints:
     keys *= stride
     keys += base.astype(dtype, copy=False)
     if len(codes) > 1:
-        keys += np.arange(0, len(codes) * size, size, dtype)[:, None]
+        keys += np.arange(0, len(codes) * size, size, dtype=dtype)[:, None]
     return keys.ravel()
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypedDict, Unpack, overload
 from id3.errors import OptionError
 from id3.learn.config import TEXTBOOK, Config
 from id3.learn.grow import grow
-from id3.learn.prune import prune_pessimistic
+from id3.learn.prune import prune_for_noise, prune_pessimistic
 from id3.table.columns import Ints, Kinds
 from id3.table.examples import examples
 from id3.table.training import Training, training
@@ -82,6 +82,8 @@ def learnt(
     if not isinstance(config, Config):
         raise OptionError(f"config must be a Config, such as id3.ROBUST, but is {brief(config)}")
     tree = grow(data, config, rows, progress)
-    if config.confidence is None:
-        return tree
-    return prune_pessimistic(tree, confidence=config.confidence)
+    if config.parsimony:
+        tree = prune_for_noise(tree, config.parsimony)
+    if config.confidence is not None:
+        tree = prune_pessimistic(tree, confidence=config.confidence)
+    return tree

@@ -49,13 +49,12 @@ def group_offers(judge: Judge, codes: Ints, width: int) -> Offers:
     shape = (len(codes), -1)
     gain = best.gain.reshape(shape)
     starts, categories = runs_of(census.segment)
-    if judge.config.charge:  # there are 2 ** (k - 1) - 1 ways to divide k categories
-        free = np.maximum(categories - 1.0, 1)
-        gain -= (free + np.log2(1 - 0.5**free)).reshape(shape) / judge.front.totals
+    free = np.maximum(categories - 1.0, 1).reshape(shape)
+    naming = free + np.log2(1 - np.exp2(-free))  # k categories can be divided 2**(k - 1) - 1 ways
     if least := max(judge.least_weight, 2 * (1 - TIE) * judge.config.charge):
         # Categories that are all rare, as an id's are, can be grouped to fit any labels.
         gain[(np.maximum.reduceat(census.weight, starts) < least).reshape(shape)] = NO_OFFER
-    return Offers(gain, best.information.reshape(shape))
+    return Offers(gain, best.information.reshape(shape), naming)
 
 
 def census_of(front: Front, codes: Ints, width: int) -> Census:

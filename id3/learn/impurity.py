@@ -21,7 +21,7 @@ TINY = 1e-300  # stands in for 0 under a logarithm or a division whose result is
 
 def x_log_x(weights: Ints) -> Floats:
     """`x * log2(x)`, which is 0 at 0."""
-    return weights * np.log2(np.maximum(weights, TINY))  # type: ignore[no-any-return]
+    return weights * np.log2(np.maximum(weights, TINY))
 
 
 @attrs.frozen(eq=False)
@@ -36,7 +36,7 @@ class Impurity:
     def mass(self, totals: Ints, terms: Floats) -> Floats:
         """The mass of groups, from their weights and the sums of their terms."""
         if self.gini:
-            return totals - terms / np.maximum(totals, TINY)  # type: ignore[no-any-return]
+            return totals - terms / np.maximum(totals, TINY)
         return self.x_log_x(totals) - terms
 
 

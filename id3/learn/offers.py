@@ -29,7 +29,8 @@ class Judge:
 class Offers:
     """The best split of each column at each node, as arrays of shape (columns, nodes)."""
 
-    gain: Floats  # less any charge
+    gain: Floats
     information: Floats | float = 0  # the entropy of the children's weights, for gain ratio
+    naming: Floats | float = 0  # the bits that name this split among those tried, for the charge
     low: Ints | int = 0  # for a threshold, the codes on either side of it
     high: Ints | int = 0

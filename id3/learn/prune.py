@@ -1,7 +1,7 @@
 """Pruning from a tree's own counts: pure functions from a tree to a smaller one."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -9,7 +9,7 @@ from id3.errors import TreeError
 from id3.learn.config import check_confidence
 from id3.tree.conditions import fallback
 from id3.tree.counts import TIE
-from id3.tree.nodes import Leaf, Split, Tree, trusted_leaf, trusted_split
+from id3.tree.nodes import Leaf, Split, Tree, trusted_leaf, trusted_split, walk
 from id3.tree.traverse import fold
 from id3.tree.values import L
 
@@ -49,10 +49,30 @@ def prune_pessimistic(tree: Tree[L], *, confidence: float = 0.25) -> Tree[L]:
         wrong = training_errors(node)
         return _upper_limit(wrong + node.counts.get(node.label, 0), wrong, confidence, z)
 
-    def on_leaf(leaf: Leaf[L]) -> Costed[L]:
-        return leaf, feared(leaf)
+    return _cheapest(tree, feared)
 
-    return fold(tree, on_leaf, lambda split, below: cheaper(split, feared(split), below))[0]
+
+def prune_for_noise(tree: Tree[L], parsimony: float) -> Tree[L]:
+    """The pruning with the fewest training errors, once each leaf costs some errors too.
+
+    The price is the noise's standard deviation times the logarithm of the training weight. So clean
+    data keeps its small leaves, and noisy data loses all that chance could have made. The noise is
+    the error rate that a hard pessimistic pruning leaves.
+    """
+    weight = math.fsum(training_counts(tree).values())
+    pilot = prune_pessimistic(tree, confidence=0.05)
+    noise = math.fsum(training_errors(node) for node in walk(pilot) if isinstance(node, Leaf))
+    price = parsimony * math.sqrt(noise / weight) * math.log(max(weight, 1))
+    return _cheapest(tree, lambda node: training_errors(node) + price)
+
+
+def _cheapest(tree: Tree[L], cost: Callable[[Tree[L]], float]) -> Tree[L]:
+    """The smallest pruning whose leaves cost the least."""
+
+    def on_leaf(leaf: Leaf[L]) -> Costed[L]:
+        return leaf, cost(leaf)
+
+    return fold(tree, on_leaf, lambda split, below: cheaper(split, cost(split), below))[0]
 
 
 def _upper_limit(total: float, wrong: float, confidence: float, z: float) -> float:

@@ -27,7 +27,7 @@ def owners(sizes: Ints) -> Ints:
 def places(sizes: Ints) -> Ints:
     """Each item's place in its run, from 0."""
     starts = starts_of(sizes).repeat(sizes)
-    return np.arange(len(starts)) - starts  # type: ignore[no-any-return]
+    return np.arange(len(starts)) - starts
 
 
 def key_type(bound: int) -> type[np.int32] | type[np.int64]:
@@ -45,7 +45,7 @@ def stably_sorted(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     if bound << bits >= 2**63 or len(keys) < 256:
         order = keys.argsort(kind="stable")
         return keys.take(order), order
-    packed = keys.astype(key_type(bound << bits))
+    packed: Ints = keys.astype(key_type(bound << bits))
     packed <<= bits
     packed |= np.arange(len(keys), dtype=packed.dtype)
     packed.sort()

@@ -49,7 +49,8 @@ def sides(sizes: Ints, node_totals: Ints, weights: Ints | None) -> Sides:
     totals = below.take(sizes.cumsum() - 1)
     above = totals.repeat(sizes) - below
     if fractional:
-        totals, below, above = np.ldexp(totals, -shift), *np.ldexp((below, above), -shifts)
+        totals = np.ldexp(totals, -shift)
+        below, above = np.ldexp(below, -shifts), np.ldexp(above, -shifts)
     return Sides(sizes, node_totals, totals, below, above)
 
 
@@ -105,20 +106,21 @@ class Cuts:
     gain: Floats  # (orders, segments)
     information: Floats
     item: Ints  # the flat position of the last item below the cut
-    gaps: Ints | None  # how many places there were to cut at, if the charge needs to know
+    tried: Ints | None  # how many cuts were allowed, if the charge needs to know
 
 
 def best_cuts(judge: Judge, ruler: Ruler, order: Ints, gaps: Bools) -> Cuts:
     """`gaps`, of shape (orders, items), is true where a cut may follow the item."""
     starts = starts_of(ruler.sizes)
     scores = ruler.gains(order)
-    scores *= gaps & ruler.allowed
+    allowed = gaps & ruler.allowed
+    scores *= allowed
     best = np.maximum.reduceat(scores, starts, axis=1)
     tied = (scores >= (best - int(TIE * _BIT)).repeat(ruler.sizes, axis=1)).ravel().nonzero()[0]
     offsets = np.arange(0, scores.size, scores.shape[1])[:, None]
     item = tied.take(tied.searchsorted(offsets + starts))
     information = ruler.spread.take(item - offsets) / -_BIT
-    tried = np.add.reduceat(gaps, starts, axis=1) if judge.config.charge else None
+    tried = np.add.reduceat(allowed, starts, axis=1) if judge.config.charge else None
     return Cuts(best / _BIT + NO_OFFER, information, item, tried)
 
 

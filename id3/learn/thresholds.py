@@ -29,10 +29,9 @@ def threshold_offers(judge: Judge, codes: Ints, width: int, ruler: Ruler | None)
     shape = (len(codes), -1)
     low = values.take(cuts.item) % scale
     high = values.take(cuts.item + 1, mode="clip") % scale
-    gain = cuts.gain.reshape(shape)
-    if cuts.gaps is not None:
-        gain = gain - np.log2(np.maximum(cuts.gaps, 1)).reshape(shape) / front.totals
-    return Offers(gain, cuts.information.reshape(shape), low.reshape(shape), high.reshape(shape))
+    naming = 0 if cuts.tried is None else np.log2(np.maximum(cuts.tried, 1)).reshape(shape)
+    gain, information = cuts.gain.reshape(shape), cuts.information.reshape(shape)
+    return Offers(gain, information, naming, low.reshape(shape), high.reshape(shape))
 
 
 def row_ruler(judge: Judge, width: int) -> Ruler | None:
@@ -50,7 +49,7 @@ def _cut_rows(judge: Judge, codes: Ints, width: int, ruler: Ruler) -> tuple[Cuts
     """Sort rows by node and value. Each key carries its row's label in its low bits."""
     front = judge.front
     label_bits, code_bits = (front.classes - 1).bit_length(), (width - 1).bit_length()
-    keys = codes.astype(key_type(len(front.sizes) << (code_bits + label_bits)))
+    keys: Ints = codes.astype(key_type(len(front.sizes) << (code_bits + label_bits)))
     keys <<= label_bits
     keys |= (front.node << (code_bits + label_bits) | front.label).astype(keys.dtype)
     keys.sort(axis=1)

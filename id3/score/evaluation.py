@@ -92,7 +92,7 @@ def arrivals(answers: Answers[Any], given: Examples) -> Iterable[tuple[int, Any,
         keys, weights = np.unique(keys, return_counts=True)
     else:
         keys, inverse = np.unique(keys, return_inverse=True)
-        weights = np.bincount(inverse, given.weights)  # type: ignore[assignment]
+        weights = np.bincount(inverse, given.weights)
     slots, labels = np.divmod(keys, len(given.classes))
     actual = map(given.classes.__getitem__, labels.tolist())
     return zip(slots.tolist(), actual, weights.tolist(), strict=True)

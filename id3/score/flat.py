@@ -118,9 +118,10 @@ def flattened(tree: Tree[Any]) -> Flat:
 def _distinct_tests(
     splits: list[Split[Any]], features: list[int]
 ) -> tuple[list[tuple[int, Test]], list[int]]:
-    """One (feature, test) for all that move rows alike but for a threshold's value; and whose is which."""
+    """The distinct (feature, test) pairs, ignoring thresholds' values; and each split's index."""
     index: dict[object, int] = {}
-    tests, whose = [], []
+    tests: list[tuple[int, Test]] = []
+    whose = []
     for split, feature in zip(splits, features, strict=True):
         test = split.test
         key = feature, type(test), test.missing if type(test) is Threshold else id(test)

@@ -23,7 +23,7 @@ from id3.tree.words import grid
 
 @attrs.frozen
 class CrossValidation(Generic[L]):
-    """Each fold's results and its tree's size, and all folds' rows pooled. It prints as a report."""
+    """Each fold's results and its tree's size, and all rows pooled. It prints as a report."""
 
     folds: tuple[Evaluation[L], ...]
     sizes: tuple[Size, ...]
@@ -88,7 +88,7 @@ def _dealt(labels: Ints, folds: int, seed: int) -> Ints:
     """Each row's fold: the rows are shuffled, sorted by label, and dealt out like cards."""
     if type(folds) is not int or not 2 <= folds <= len(labels):
         raise OptionError(
-            f"folds must be an int from 2 to the number of rows, {len(labels)}, but is {brief(folds)}"
+            f"folds must be an int from 2 to {len(labels)}, the row count, but is {brief(folds)}"
         )
     if type(seed) is not int:
         raise OptionError(f"seed must be an int, but is {brief(seed)}")

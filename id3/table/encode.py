@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from itertools import accumulate, chain, count
 from types import NoneType
 from typing import Any
@@ -17,15 +18,26 @@ _EXACT = 2.0**53  # below this, a float64 holds every integer
 
 def column(cells: Sequence[Any]) -> Column:
     """Any cells as a column."""
-    if len(cells) and type(cells[0]) is str and (text := _text(cells)) is not None:
-        return text
     types = set(map(type, cells))
     if types <= _FLOATS and (numbers := _numbers(cells, types)) is not None:
         return numbers
-    return exactly(cells, types)
+    return _exactly(cells, types)
 
 
-def exactly(cells: Sequence[Any], types: set[type]) -> Coded:
+def feature_column(cells: Sequence[Any]) -> Column:
+    """`column`, but quicker for text: only text equals text, so the types need no look.
+
+    It would not do for labels, among which a StrEnum member is not the text that it equals.
+    """
+    if type(cells[0]) is str:
+        with suppress(TypeError):
+            found = coded(cells)
+            if set(map(type, found.values)) <= {str, NoneType}:
+                return found
+    return column(cells)
+
+
+def _exactly(cells: Sequence[Any], types: set[type]) -> Coded:
     """Cells of these types as codes, keeping apart those that are equal but of different types."""
     try:
         if len(types - {NoneType}) <= 1:
@@ -44,15 +56,6 @@ def coded(cells: Sequence[Hashable]) -> Coded:
     except ValueError:  # more values than a byte can tell apart
         codes = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
     return Coded(codes, tuple(index))
-
-
-def _text(cells: Sequence[Any]) -> Coded | None:
-    """A column of text. Text equals nothing of another kind, so the cells' types need no look."""
-    try:
-        found = coded(cells)
-    except TypeError:
-        return None
-    return found if set(map(type, found.values)) <= {str, NoneType} else None
 
 
 def _numbers(cells: Sequence[Any], types: set[type]) -> Numbers | None:
@@ -76,7 +79,7 @@ def joined(parts: Sequence[Column]) -> Column:
             return Numbers(array)
     each = [part if isinstance(part, Coded) else coded(part.array.tolist()) for part in parts]
     values = list(chain.from_iterable(part.values for part in each))
-    merged = exactly(values, set(map(type, values)))
+    merged = _exactly(values, set(map(type, values)))
     lookup = merged.codes.astype(narrowest(len(merged.values)))
     starts = accumulate((len(part.values) for part in each), initial=0)
     codes = [lookup[start:].take(part.codes) for start, part in zip(starts, each, strict=False)]

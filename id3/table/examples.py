@@ -12,7 +12,7 @@ from id3.table.inputs import as_column, as_table, check_distinct
 from id3.table.ranks import ranked_cells, ranked_labels
 from id3.tree.nodes import Tree
 from id3.tree.traverse import tests_of
-from id3.tree.values import as_float, brief
+from id3.tree.values import as_float, brief, plain
 
 _MOST_WEIGHT = 1e150  # its square, which Gini needs, is still finite
 
@@ -57,6 +57,9 @@ def examples(
     table = as_table(rows, given)
     if not table.length:
         raise DataError("there are no rows; at least one is needed")
+    for name in table.names or ():
+        if not isinstance(name, str):
+            raise DataTypeError(f"a column's name must be text, but one is {brief(name)}")
     if given is None and table.names is None and tree is not None:
         given = _schema_names(tree, len(table.columns), labelled=labels is None)
     if labels is None:
@@ -196,7 +199,7 @@ def _weighed(weights: object, length: int) -> tuple[Ints | None, Floats | None]:
     if not (usable := (each >= 0) & (each <= _MOST_WEIGHT / length)).all():
         at = int(usable.argmin())
         raise DataError(
-            f"row {at} has the weight {brief(column.cell(at))}, but a weight must be a number "
+            f"row {at} has the weight {brief(plain(column.cell(at)))}, but a weight must be a number "
             f"from 0 to {_MOST_WEIGHT / length:.0e}"
         )
     kept = each.nonzero()[0]

@@ -7,7 +7,7 @@ from typing import Any
 
 from id3.errors import DataError, DataTypeError
 from id3.table.columns import ABSENT, Column, Table
-from id3.table.encode import column, joined
+from id3.table.encode import column, feature_column, joined
 from id3.tree.rows import by_name
 from id3.tree.values import brief
 
@@ -67,7 +67,7 @@ def _positional(rows: Sequence[Sequence[Any]], names: tuple[str, ...] | None) ->
                 _check_width(row, at, width)
             raise
         for part, cells in columns:
-            part.append(column(cells))
+            part.append(column(cells) if part is parts[-1] else feature_column(cells))
     return Table(names, tuple(map(joined, parts)), len(rows))
 
 

@@ -1,0 +1,148 @@
+"""The learner as a scikit-learn classifier. Needs the "sklearn" extra."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from id3.errors import missing_extra
+from id3.learn.config import TEXTBOOK, Config, Criterion
+from id3.learn.fit import fit
+from id3.learn.gains import importances
+from id3.score.batch import Answers, answer
+from id3.table.columns import Kinds, Table
+from id3.table.frames import from_frame
+from id3.table.inputs import as_table
+from id3.tree.nodes import Tree
+from id3.tree.predict import shares
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils.class_weight import compute_sample_weight
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+except ImportError as error:
+    raise missing_extra("id3.sklearn", "sklearn") from error
+
+__all__ = ["ID3Classifier"]
+
+
+class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Learns what `id3.fit` learns, and keeps it as `tree_`. Text and NaN need no encoding.
+
+    `config` is a preset. Each of its fields that is also given here, as a grid search would, is
+    replaced. `class_weight` and `min_weight_fraction_leaf` are as in scikit-learn's trees.
+
+    >>> ID3Classifier().fit([["sunny"], ["overcast"]], ["no", "yes"]).predict([["sunny"]]).tolist()
+    ['no']
+    """
+
+    tree_: Tree[Any]
+    classes_: NDArray[Any]
+
+    def __init__(
+        self,
+        config: Config | None = None,
+        *,
+        kinds: Kinds | None = None,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        min_weight_fraction_leaf: float = 0.0,
+        max_depth: int | None = None,
+        min_leaf: float | None = None,
+        min_gain: float | None = None,
+        criterion: Criterion | None = None,
+        group: bool | None = None,
+        charge: bool | None = None,
+        memory: float | None = None,
+        confidence: float | None = None,
+        parsimony: float | None = None,
+        route_unknown: bool | None = None,
+    ) -> None:
+        self.config = config
+        self.kinds = kinds
+        self.class_weight = class_weight
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.max_depth = max_depth
+        self.min_leaf = min_leaf
+        self.min_gain = min_gain
+        self.criterion = criterion
+        self.group = group
+        self.charge = charge
+        self.memory = memory
+        self.confidence = confidence
+        self.parsimony = parsimony
+        self.route_unknown = route_unknown
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn a tree."""
+        validate_data(self, y=y)
+        table = self._table(X, reset=True)
+        targets = column_or_1d(y)
+        check_classification_targets(targets)
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        if self.class_weight is not None:
+            by_class = compute_sample_weight(self.class_weight, targets)
+            weights = by_class if weights is None else by_class * weights
+        config = self._config(len(targets) if weights is None else weights.sum())
+        labels = y if hasattr(y, "name") else targets  # a series gives the label its name
+        self.tree_ = fit(table, labels=labels, kinds=self.kinds, weights=weights, config=config)
+        self.classes_ = np.unique(targets)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The label of each row."""
+        answers = self._answers(X)
+        slots, rows = np.unique(answers.reached, return_inverse=True)
+        position = self._positions()
+        return self.classes_.take([position[answers.nodes[slot].label] for slot in slots]).take(
+            rows
+        )
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The probability of each of `classes_`, for each row."""
+        answers = self._answers(X)
+        slots, rows = np.unique(answers.reached, return_inverse=True)
+        position = self._positions()
+        table = np.zeros((len(slots), len(position)))
+        for line, slot in zip(table, slots, strict=True):
+            for label, share in shares(answers.nodes[slot]).items():
+                line[position[label]] = share
+        return table.take(rows, axis=0)
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """`id3.importances`, in column order."""
+        check_is_fitted(self)
+        return np.array(list(importances(self.tree_).values()))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _config(self, total_weight: float) -> Config:
+        given = {name: getattr(self, name) for name in attrs.fields_dict(Config)}
+        changes = {name: value for name, value in given.items() if value is not None}
+        config = attrs.evolve(self.config or TEXTBOOK, **changes)
+        least = self.min_weight_fraction_leaf * total_weight
+        return attrs.evolve(config, min_leaf=max(config.min_leaf, least))
+
+    def _table(self, X: Any, reset: bool) -> Table:
+        """Check `X` as scikit-learn would, but leave each column its own type."""
+        if not isinstance(X, np.ndarray) and (table := from_frame(X)) is not None:
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return table
+        cells = np.array(X, object) if isinstance(X, list | tuple) else X
+        return as_table(
+            validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
+        )
+
+    def _answers(self, X: Any) -> Answers[Any]:
+        check_is_fitted(self)
+        by_position = attrs.evolve(self._table(X, reset=False), names=None)  # its names are checked
+        return answer(self.tree_, by_position)
+
+    def _positions(self) -> dict[Any, int]:
+        return {label: at for at, label in enumerate(self.classes_.tolist())}

@@ -1,0 +1,169 @@
+"""The learner as the textbook writes it: one node at a time, with no arrays and no tricks."""
+
+import math
+from collections import Counter
+from enum import Enum
+from typing import NamedTuple
+
+from id3 import TEXTBOOK, Categories, IsMissing, Leaf, Schema, Split, Threshold
+
+TIE = 1e-9
+
+
+class Row(NamedTuple):
+    cells: dict
+    label: object
+    weight: float
+
+
+class Offer(NamedTuple):
+    test: object
+    parts: list
+    gain: float
+
+
+def oracle(rows, names, weights=None, config=TEXTBOOK, kinds=None):
+    """The unpruned tree that `id3.fit` should give."""
+    weights = weights or [1] * len(rows)
+    *features, label = names
+    rows = [
+        Row(dict(zip(features, row, strict=False)), row[-1], weight)
+        for row, weight in zip(rows, weights, strict=True)
+        if weight
+    ]
+    kinds = {name: kinds or kind_of(rows, name) for name in features}
+    schema = Schema(features, kinds.values(), label)
+
+    def id3(rows, depth, standing):
+        counts = tally(rows)
+        offers = {name: best_split(rows, name, kinds[name], config) for name in features}
+        offers = {name: offer for name, offer in offers.items() if offer}
+        name = best_feature(rows, offers, standing, config)
+        if len(counts) == 1 or depth == config.max_depth or name is None:
+            return Leaf(majority(counts), counts=counts, schema=schema)
+        test, parts, _ = offers[name]
+        children = [id3(part, depth + 1, inherited(standing, offers)) for part in parts]
+        return Split(name, test, children, label=majority(counts), counts=counts, schema=schema)
+
+    return id3(rows, 0, dict.fromkeys(features, 0))
+
+
+def kind_of(rows, name):
+    values = {row.cells[name] for row in rows} - {None}
+    return "categorical" if values <= {0, 1} or str in map(type, values) else "numeric"
+
+
+def tally(rows):
+    counts = Counter()
+    for row in rows:
+        counts[row.label] += row.weight
+    return {label: counts[label] for label in sorted(counts, key=label_rank)}
+
+
+def label_rank(label):
+    return list(type(label)).index(label) if isinstance(label, Enum) else label
+
+
+def majority(counts):
+    return next(key for key, weight in counts.items() if weight >= max(counts.values()) * (1 - TIE))
+
+
+def total(rows):
+    return sum(row.weight for row in rows)
+
+
+def entropy(weights):
+    return -sum(w / sum(weights) * math.log2(w / sum(weights)) for w in weights)
+
+
+def impurity(rows, config):
+    weights = tally(rows).values()
+    if config.criterion == "gini":
+        return 1 - sum((w / sum(weights)) ** 2 for w in weights)
+    return entropy(weights)
+
+
+def best_feature(rows, offers, standing, config):
+    merits = {
+        name: offer.gain + config.memory * standing[name] / total(rows)
+        for name, offer in offers.items()
+        if offer.gain >= config.min_gain - TIE
+    }
+    if config.criterion == "gain_ratio":
+        merits = {
+            name: merit / entropy([total(part) for part in offers[name].parts])
+            for name, merit in merits.items()
+            if merit >= sum(merits.values()) / len(merits) - TIE
+        }
+    return next((name for name, m in merits.items() if m >= max(merits.values()) - TIE), None)
+
+
+def inherited(standing, offers):
+    gains = {name: offer.gain for name, offer in offers.items() if offer.gain > TIE}
+    best = max(gains.values(), default=1)
+    return {name: (old + gains.get(name, 0) / best) / 2 for name, old in standing.items()}
+
+
+def best_split(rows, name, kind, config):
+    """A feature's first split among those of the highest gain, less its charge."""
+    values = sorted({row.cells[name] for row in rows}, key=lambda value: (value is None, value))
+    if len(values) < 2:
+        return None
+    if kind == "numeric":
+        offers = scored(rows, name, thresholds(values), config)
+        ways = sum(getattr(offer.test, "missing", 1) != 0 for offer in offers)
+    elif config.group:
+        offers = scored(rows, name, groupings(rows, name, values, config), config)
+        ways = 2 ** (len(values) - 1) - 1
+    else:
+        offers, ways = scored(rows, name, [Categories(zip(values))], config), 1
+    if not offers:
+        return None
+    test, parts, gain = next(o for o in offers if o.gain >= max(p.gain for p in offers) - TIE)
+    if config.charge:
+        gain -= math.log2(max(ways, 1)) / total(rows)
+    if config.route_unknown:
+        heaviest = majority(dict(enumerate(map(total, parts))))
+        if isinstance(test, Categories):
+            test = Categories(test.groups, heaviest)
+        elif isinstance(test, Threshold) and test.missing is None:
+            test = Threshold(test.value, heaviest)
+    return Offer(test, parts, gain)
+
+
+def scored(rows, name, tests, config):
+    offers = []
+    for test in tests:
+        parts = [[] for _ in range(test.arity)]
+        for row in rows:
+            parts[test.route(row.cells[name])].append(row)
+        if all(total(part) >= config.min_leaf * (1 - TIE) for part in parts):
+            remainder = sum(total(part) * impurity(part, config) for part in parts) / total(rows)
+            offers.append(Offer(test, parts, impurity(rows, config) - remainder))
+    return offers
+
+
+def thresholds(values):
+    present = [float(value) for value in values if value is not None]
+    for low, high in zip(present, present[1:], strict=False):  # noqa: RUF007
+        middle = float(
+            f"{(low + high) / 2 if abs(low + high) < math.inf else low / 2 + high / 2:.15g}"
+        )
+        if not (math.isfinite(middle) and low <= middle < high):
+            middle = low if math.isfinite(low) else math.nextafter(high, -math.inf)
+        for missing in (0, 1) if None in values else (None,):
+            yield Threshold(middle, missing)
+    if None in values:
+        yield IsMissing()
+
+
+def groupings(rows, name, values, config):
+    having = {value: [row for row in rows if row.cells[name] == value] for value in values}
+    if max(map(total, having.values())) < max(config.min_leaf, 2 * config.charge) * (1 - TIE):
+        return
+    counts = tally(rows)
+    for label in sorted(counts, key=lambda label: -counts[label])[: 3 if len(counts) > 2 else 1]:
+        share = {v: tally(part).get(label, 0) / total(part) for v, part in having.items()}
+        order = sorted(values, key=share.get)
+        for cut in range(1, len(order)):
+            yield Categories(sorted((order[:cut], order[cut:]), key=lambda g: values[0] not in g))
