@@ -1,0 +1,62 @@
+"""How time and memory grow with ten times the data, and so about ten times the nodes."""
+
+import contextlib
+import copy
+import pickle
+
+import attrs
+
+import id3
+from tests.benchmarks import workloads as works
+from tests.benchmarks.fitting import fit
+from tests.benchmarks.measure import duration, line, peak_bytes, seconds, table
+
+
+def _calls(work):
+    tree, twin = fit(work), fit(work)
+    text, pickled, nested = id3.to_json(tree), id3.to_pickle(tree), id3.to_dict(tree)
+    data = {"rows": work.cells, "labels": work.labels}
+    row = work.cells[0].tolist()
+
+    def fresh():  # without what a tree remembers
+        return attrs.evolve(tree)
+
+    return id3.size(tree).nodes, {
+        "fit": lambda: fit(work),
+        "fit, ROBUST": lambda: fit(work, id3.ROBUST),
+        "gains": lambda: id3.gains(**data, kinds="categorical"),
+        "cross_validate": lambda: id3.cross_validate(**data, kinds="categorical", folds=3),
+        "predict_many": lambda: id3.predict_many(fresh(), work.cells),
+        "evaluate": lambda: id3.evaluate(fresh(), **data),
+        "==": lambda: tree == twin,
+        "hash": lambda: hash(fresh()),
+        "repr": lambda: repr(tree),
+        "pickle, there and back": lambda: pickle.loads(pickle.dumps(copy.deepcopy(tree))),
+        "to_json": lambda: id3.to_json(fresh()),
+        "from_json": lambda: id3.from_json(text),
+        "from_pickle": lambda: id3.from_pickle(pickled),
+        "to_dict": lambda: id3.to_dict(tree),
+        "from_dict": lambda: id3.from_dict(nested),
+        "prune_reduced_error": lambda: id3.prune_reduced_error(fresh(), **data),
+        "prune_to_leaves": lambda: id3.prune_to_leaves(tree, 100),
+        "difference": lambda: id3.difference(tree, twin),
+        "witness": lambda: id3.witness(fresh(), 1, where={"x0": 0}),
+        "counterfactual": lambda: id3.counterfactual(fresh(), row, 1 - id3.predict(tree, row)),
+    } | {
+        name: lambda name=name: getattr(id3, name)(fresh())
+        for name in "prune_pessimistic simplify importances rules to_text to_dot to_html to_sql "
+        "to_pmml to_onnx to_python to_javascript".split()
+    }
+
+
+def growth(_):
+    (few, small), (many, large) = (_calls(works.categorical(n)) for n in (25_000, 250_000))
+    title = f"Growth from 25,000 rows and {few:,} nodes to 250,000 rows and {many:,} nodes"
+    table(title, "call", "time when large", "time grew by", "peak memory grew by")
+    for name in small:
+        with contextlib.suppress(id3.MissingDependencyError):
+            times = seconds(small[name], 0.3), seconds(large[name], 0.3)
+            peaks = peak_bytes(small[name])[0], peak_bytes(large[name])[0]
+            line(
+                name, duration(times[1]), f"{times[1] / times[0]:.1f}", f"{peaks[1] / peaks[0]:.1f}"
+            )
