@@ -40,17 +40,18 @@ class Candidates:
     def blocks(self, rows: int) -> list[slice]:
         """Stretches of columns of one kind, each as long as is best scored at once."""
         step = max(1, _CELLS_AT_ONCE // rows)
-        return [
-            slice(start, min(start + step, last))
-            for first, last in ((0, self.categorical), (self.categorical, len(self.widths)))
-            for start in range(first, last, step)
+        kinds = (0, self.categorical, step + step % 2), (self.categorical, len(self.widths), step)
+        return [  # categorical columns can be counted in twos
+            slice(start, min(start + length, last))
+            for first, last, length in kinds
+            for start in range(first, last, length)
         ]
 
 
 def candidates_of(data: Training) -> Candidates:
     features = data.features
     ways = sorted(  # (numeric, width, feature, is a twin)
-        (each.numeric, each.width + each.numeric - twin, at, twin)
+        (each.numeric, each.missing + each.has_missing + each.numeric - twin, at, twin)
         for at, each in enumerate(features)
         for twin in range(1 + (each.numeric and each.has_missing))
     )
@@ -69,5 +70,5 @@ def candidates_of(data: Training) -> Candidates:
         np.array(firsts, np.intp),
         np.array([place.get((at, 1), first) for at, first in enumerate(firsts)], np.intp),
         np.array([each.numeric for each in features], bool),
-        np.array([len(each.values) + each.numeric for each in features], np.intp),
+        np.array([each.missing + each.numeric for each in features], np.intp),
     )

@@ -5,7 +5,7 @@ import numpy as np
 
 from id3.learn.level import Level
 from id3.learn.runs import key_type, owners, places, runs_of, stably_sorted, starts_of
-from id3.table.columns import Floats, Ints
+from id3.table.columns import Floats, Ints, narrowest
 
 
 @attrs.frozen(eq=False)
@@ -23,6 +23,7 @@ class Front:
     classes: int  # the most labels in any node
     node: Ints  # (rows,)
     label: Ints  # (rows,) as numbered in its node
+    place: Ints  # (rows,) in a flat array of shape (labels, nodes)
     weights: Floats | None  # (rows,)
 
     def grid_size(self, width: int) -> int:
@@ -44,6 +45,7 @@ def front_of(level: Level, weights: Floats | None) -> Front:
         int(level.spans.max()),
         owners(sizes),
         ranks.repeat(level.pair_sizes),
+        (ranks * len(sizes) + owners(level.spans)).repeat(level.pair_sizes),
         None if weights is None else weights.take(level.rows),
     )
 
@@ -53,9 +55,15 @@ def grid(front: Front, codes: Ints, width: int) -> Ints:
 
     Nodes come last so that sums over the other axes run along long, contiguous stretches.
     """
-    nodes = len(front.sizes)
-    counts = _counted(front, codes, front.classes * nodes, front.label * nodes + front.node, width)
-    return counts.reshape(len(codes), width, front.classes, nodes)
+    shape = front.classes, len(front.sizes)
+    if len(codes) % 2 == 0 and front.grid_size(width**2) * 4 + 2000 < len(front.node):
+        # While rows far outnumber counts, two features are counted as one, and then summed apart.
+        both = codes[::2].astype(narrowest(width**2)) * width + codes[1::2]
+        joint = grid(front, both, width**2).reshape(-1, width, width, *shape)
+        counts = np.stack([joint.sum(axis=2), joint.sum(axis=1)], axis=1)
+    else:
+        counts = _counted(front, codes, shape[0] * shape[1], front.place, width)
+    return counts.reshape(len(codes), width, *shape)
 
 
 @attrs.frozen(eq=False)
@@ -98,8 +106,10 @@ def _keys(codes: Ints, stride: int, base: Ints, size: int, dtype: type) -> Ints:
 
 def _counted(front: Front, codes: Ints, stride: int, base: Ints, width: int) -> Ints:
     size = front.grid_size(width)
-    weights = None if front.weights is None else np.tile(front.weights, len(codes))
-    return np.bincount(_keys(codes, stride, base, size, np.intp), weights, len(codes) * size)
+    weights = 1 if front.weights is None else np.tile(front.weights, len(codes))
+    counts = np.zeros(len(codes) * size, front.totals.dtype)
+    np.add.at(counts, _keys(codes, stride, base, size, np.intp), weights)
+    return counts
 
 
 def _sorted(front: Front, codes: Ints, stride: int, base: Ints, width: int) -> tuple[Ints, Ints]:

@@ -13,7 +13,7 @@ from id3.table.training import Training
 from id3.tree.counts import majority
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, trusted_leaf
-from id3.tree.routing import Categories, Threshold
+from id3.tree.routing import Categories, Threshold, trusted_categories
 from id3.tree.values import whole
 
 
@@ -66,7 +66,7 @@ def _categories(
     data: Training, feature: int, groups: tuple[Any, ...], otherwise: int | None
 ) -> Categories:
     """Each of `groups` is a tuple of codes, or a lone code."""
-    values = data.features[feature].values
-    codes = zip(groups) if isinstance(groups[0], int) else groups
-    cells = ([values[code] if code < len(values) else None for code in group] for group in codes)
-    return Categories(cells, otherwise)
+    value = data.features[feature].values.__getitem__
+    if isinstance(groups[0], int):
+        return trusted_categories(tuple(zip(map(value, groups))), otherwise)
+    return trusted_categories(tuple(tuple(map(value, group)) for group in groups), otherwise)

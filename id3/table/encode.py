@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from itertools import accumulate, chain, count
+from operator import itemgetter
 from types import NoneType
 from typing import Any
 
@@ -51,17 +52,16 @@ def _exactly(cells: Sequence[Any], types: set[type]) -> Coded:
 def coded(cells: Sequence[Hashable]) -> Coded:
     """Cells as codes into their distinct values, in the order in which they first occur."""
     index: defaultdict[Hashable, int] = defaultdict(count().__next__)
-    try:
-        codes = np.frombuffer(bytearray(map(index.__getitem__, cells)), np.uint8)
-    except ValueError:  # more values than a byte can tell apart
-        codes = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
-    return Coded(codes, tuple(index))
+    codes = itemgetter(*cells)(index) if len(cells) > 1 else [index[cell] for cell in cells]
+    if len(index) <= 256:
+        return Coded(np.frombuffer(bytearray(codes), np.uint8), tuple(index))
+    return Coded(np.fromiter(codes, np.int32, len(codes)), tuple(index))
 
 
 def _numbers(cells: Sequence[Any], types: set[type]) -> Numbers | None:
     """The cells in an array, where that holds them exactly."""
     try:
-        array = np.array(cells, np.int64 if types <= _INTS else np.float64)
+        array = np.fromiter(cells, np.int64 if types <= _INTS else np.float64, len(cells))
     except OverflowError:
         return None
     rounded = types & _INTS and not types <= _INTS and (np.abs(array) >= _EXACT).any()

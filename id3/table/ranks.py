@@ -70,7 +70,8 @@ def _ranked_small_integers(array: Any) -> Ranked | None:
     if array.dtype.kind == "f" and (integers != array).any():
         return None
     offsets = integers - int(low) if low else integers
-    used = np.bincount(offsets) > 0
+    used = np.zeros(int(high - low) + 1, bool)
+    used[offsets] = True
     values = (used.nonzero()[0] + int(low)).astype(array.dtype)
     if len(values) == len(used):
         return Ranked(offsets.astype(narrowest(len(values))), values, False)

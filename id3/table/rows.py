@@ -1,6 +1,7 @@
 """Python rows into a table: tuples, lists, mappings and records."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -56,18 +57,15 @@ def _named(rows: Sequence[Mapping[Any, Any]]) -> Table:
 
 def _positional(rows: Sequence[Sequence[Any]], names: tuple[str, ...] | None) -> Table:
     width = len(rows[0]) if rows else 0
+    if set(map(len, rows)) - {width}:
+        for at, row in enumerate(rows):
+            _check_width(row, at, width)
     step = max(256, _CELLS_AT_ONCE // max(width, 1))
     parts: list[list[Column]] = [[] for _ in range(width)]
     for start in range(0, len(rows), step):
-        block = rows[start : start + step]
-        try:
-            columns = list(zip(parts, zip(*block, strict=True), strict=True))
-        except ValueError:
-            for at, row in enumerate(block, start):
-                _check_width(row, at, width)
-            raise
-        for part, cells in columns:
-            part.append(column(cells) if part is parts[-1] else feature_column(cells))
+        cells: list[Any] = reduce(list.__iadd__, rows[start : start + step], [])
+        for at, part in enumerate(parts):
+            part.append((feature_column if at < width - 1 else column)(cells[at::width]))
     return Table(names, tuple(map(joined, parts)), len(rows))
 
 

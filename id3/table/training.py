@@ -16,17 +16,13 @@ from id3.tree.values import as_float, brief, whole
 
 @attrs.frozen(eq=False)
 class Feature:
-    """A column that the learner may split on. Code `i` is `values[i]`; the next is missing."""
+    """A column that the learner may split on. Code `i` is `values[i]`."""
 
     name: str
     numeric: bool
-    values: Any  # ascending: an array of floats if numeric, else a list of categories
+    values: Any  # ascending: an array of floats, or a list of categories that ends with None
+    missing: int  # the code of a missing cell, which is the last
     has_missing: bool
-
-    @property
-    def width(self) -> int:
-        """The number of codes in use."""
-        return len(self.values) + self.has_missing
 
 
 @attrs.frozen(eq=False)
@@ -61,7 +57,7 @@ def training(examples: Examples, kinds: Kinds | None) -> Training:
             wanted[name] = "categorical" if declared else _inferred(found.values)
         numeric = wanted[name] == "numeric"
         values = _numbers(found, name) if numeric else _categories(found)
-        features.append(Feature(name, numeric, values, found.has_missing))
+        features.append(Feature(name, numeric, values, len(found.values), found.has_missing))
         codes.append(found.codes)
     return Training(
         Schema(names, [wanted[name] for name in names], examples.label),
@@ -94,7 +90,7 @@ def _inferred(values: Any) -> Kind:
 
 def _categories(found: Ranked) -> list[Any]:
     values = found.values if isinstance(found.values, list) else found.values.tolist()
-    return values if values and isinstance(values[0], str) else list(map(whole, values))
+    return [*(values if values and isinstance(values[0], str) else map(whole, values)), None]
 
 
 def _numbers(found: Ranked, name: str) -> Floats:

@@ -4,7 +4,7 @@ Methods that concern a whole tree are written elsewhere, without recursion, in m
 this one; so they are imported where they are called.
 """
 
-# mypy objects to the covariant parameter of `__attrs_init__`, which attrs adds and nobody calls.
+# mypy objects to the covariant parameter of `__attrs_init__`, which attrs adds for our use only.
 # mypy: disable-error-code="misc"
 
 from collections import Counter
@@ -78,7 +78,7 @@ class Leaf(_Node, Generic[L_co]):
     ) -> None:
         label, counts = _checked_label(label), checked_counts(counts)
         check_labels([label, *counts])
-        _fill_leaf(self, label, counts, schema)
+        self.__attrs_init__(label, counts=counts, schema=schema)
         _check_schema(self)
 
 
@@ -121,7 +121,8 @@ class Split(_Node, Generic[L_co]):
             label = majority(counts or checked_counts(Counter(labels)))
         label = _checked_label(label)
         check_labels([labels[0], label, *counts])
-        _fill_split(self, str.__str__(feature), test, children, label, counts, schema)
+        feature = str.__str__(feature)
+        self.__attrs_init__(feature, test, children, label=label, counts=counts, schema=schema)
         _check_schema(self)
 
 
@@ -169,7 +170,9 @@ def remembered(tree: Tree[L], derive: Callable[[Tree[L]], T]) -> T:
 
 def trusted_leaf(label: L, counts: Mapping[L, float], schema: Schema | None) -> Leaf[L]:
     """A leaf from parts that are already in their stored form, built without checks."""
-    return _fill_leaf(_new(Leaf), label, counts, schema)
+    leaf: Leaf[L] = object.__new__(Leaf)
+    leaf.__attrs_init__(label, counts=counts, schema=schema)
+    return leaf
 
 
 def trusted_split(
@@ -181,27 +184,20 @@ def trusted_split(
     schema: Schema | None,
 ) -> Split[L]:
     """A split from parts that are already in their stored form, built without checks."""
-    return _fill_split(_new(Split), feature, test, children, label, counts, schema)
+    split: Split[L] = object.__new__(Split)
+    _set_feature(split, feature)
+    _set_test(split, test)
+    _set_children(split, children)
+    _set_label(split, label)
+    _set_counts(split, counts)
+    _set_schema(split, schema)
+    return split
 
 
-_new = object.__new__
-_set = object.__setattr__
-
-
-def _fill_leaf(leaf: T, label: object, counts: object, schema: object) -> T:
-    _set(leaf, "label", label)
-    _set(leaf, "counts", counts)
-    _set(leaf, "schema", schema)
-    return leaf
-
-
-def _fill_split(
-    split: T, feature: str, test: Test, children: object, label: object, counts: object, schema: Any
-) -> T:
-    _set(split, "feature", feature)
-    _set(split, "test", test)
-    _set(split, "children", children)
-    return _fill_leaf(split, label, counts, schema)
+# A fit builds splits by the hundred thousand, and these are twice as fast as `__attrs_init__`.
+_set_feature, _set_test, _set_children, _set_label, _set_counts, _set_schema = (
+    getattr(Split, field.name).__set__ for field in attrs.fields(Split)
+)
 
 
 def _facts(tree: Tree[L]) -> Iterator[tuple[object, ...]]:

@@ -6,6 +6,8 @@ for a value that the test does not mention. Both take cells as `plain` gives the
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import partial
+from operator import is_not
 from typing import Any, TypeAlias, final
 
 import attrs
@@ -55,10 +57,7 @@ class Categories(_Indexed):
                 if children.setdefault(value, child) != child:
                     raise TreeError(f"{brief(value)} is in two groups; keep it in one")
         ordered = tuple(tuple(sorted(set(group), key=cell_order)) for group in given)
-        object.__setattr__(self, "groups", ordered)
-        object.__setattr__(self, "otherwise", otherwise)
-        object.__setattr__(self, "_children", children)
-        object.__setattr__(self, "_family", family(present[0]) if present else None)
+        _fill(self, ordered, otherwise)
 
     @property
     def arity(self) -> int:
@@ -142,6 +141,24 @@ class IsMissing:
 
 
 Test: TypeAlias = Categories | Threshold | IsMissing
+
+
+def trusted_categories(groups: tuple[tuple[Cell, ...], ...], otherwise: int | None) -> Categories:
+    """A test from groups that are already in their stored form, built without checks."""
+    return _fill(object.__new__(Categories), groups, otherwise)
+
+
+def _fill(test: Categories, groups: tuple[tuple[Cell, ...], ...], rest: int | None) -> Categories:
+    children = {value: child for child, group in enumerate(groups) for value in group}
+    present = next(filter(_is_present, children), None)
+    object.__setattr__(test, "groups", groups)
+    object.__setattr__(test, "otherwise", rest)
+    object.__setattr__(test, "_children", children)
+    object.__setattr__(test, "_family", None if present is None else family(present))
+    return test
+
+
+_is_present = partial(is_not, None)
 
 
 def _categories(group: Iterable[object]) -> list[Cell]:
