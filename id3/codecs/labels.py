@@ -9,6 +9,7 @@ from id3.errors import ExportError, FormatError, OptionError
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import assembled, once_each
+from id3.tree.traverse import typed_labels
 from id3.tree.values import as_float, brief
 
 LABEL_TYPES: dict[type, str] = {str: "text", bool: "bool", int: "integer", float: "float"}
@@ -16,7 +17,7 @@ LABEL_TYPES: dict[type, str] = {str: "text", bool: "bool", int: "integer", float
 
 def storable(tree: Tree[Any]) -> Tree[Any]:
     """The tree with labels of one built-in type: Enums by name, and ints among floats as floats."""
-    found = distinct_labels(tree)
+    found = typed_labels(tree)
     check_limit("classes", len(found), ExportError)
     labels = {label for _, label in found}
     if isinstance(tree.label, Enum):
@@ -48,17 +49,8 @@ def typed(tree: Tree[Any], label_type: object) -> Tree[Any]:
             f"label_type is {label_type.__name__}, but the tree has labels such as "
             f"{brief(tree.label)}; pass label_type={stored.__name__}"
         )
-    names = sorted(name for _, name in distinct_labels(tree))
+    names = sorted(name for _, name in typed_labels(tree))
     return _relabelled(tree, _members(label_type, names))
-
-
-def distinct_labels(tree: Tree[Any]) -> set[tuple[type, Any]]:
-    """Each label with its type, from one look at each counts, however many nodes share it."""
-    nodes = list(walk(tree))
-    labels = [node.label for node in nodes]
-    for counts in {id(node.counts): node.counts for node in nodes}.values():
-        labels += counts
-    return set(zip(map(type, labels), labels, strict=True))
 
 
 def _members(enum: type[Enum], names: list[str]) -> dict[str, Enum]:

@@ -11,12 +11,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, overload
 
-from id3.codecs.labels import distinct_labels, storable, typed
+from id3.codecs.labels import storable, typed
 from id3.codecs.limits import Refusal, check_hashes, check_limit, check_size
 from id3.errors import ExportError, FormatError, ID3Error
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import VERSION, check_version, once_each, reduced, restore
 from id3.tree.routing import Categories, Test
+from id3.tree.traverse import typed_labels
 from id3.tree.values import L, brief
 
 _SCALARS = {
@@ -65,7 +66,7 @@ def from_pickle(data: bytes, *, label_type: type[Any] | None = None) -> Tree[Any
     tree = restore(version, *tables)
     check_size(tree, FormatError)
     _check_entries(tree, FormatError)
-    check_limit("classes", len(distinct_labels(tree)), FormatError)
+    check_limit("classes", len(typed_labels(tree)), FormatError)
     return typed(tree, label_type)
 
 

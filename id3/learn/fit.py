@@ -37,7 +37,7 @@ def fit(
 ) -> Tree[L]: ...
 @overload
 def fit(
-    rows: Sequence[Sequence[L]], names: Iterable[str] | None = None, **options: Unpack[_Options]
+    rows: Iterable[Sequence[L]], names: Iterable[str] | None = None, **options: Unpack[_Options]
 ) -> Tree[L]: ...
 @overload
 def fit(

@@ -71,7 +71,7 @@ def differences(old: Tree[L], new: Tree[L]) -> Changes[L]:
     >>> print(id3.differences(weather, id3.Leaf("yes")))
     if outlook = rainy and windy = TRUE then no -> yes
     if outlook = sunny and humidity = high then no -> yes
-    if outlook = sunny and (humidity not in {high, normal} or missing) then no -> yes
+    if outlook = sunny and (humidity not in {high, normal}, or missing) then no -> yes
     """
     domains = joint_domains(old, new)
     first, second = reduced([old, new], domains)

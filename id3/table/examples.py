@@ -199,8 +199,8 @@ def _weighed(weights: object, length: int) -> tuple[Ints | None, Floats | None]:
     if not (usable := (each >= 0) & (each <= _MOST_WEIGHT / length)).all():
         at = int(usable.argmin())
         raise DataError(
-            f"row {at} has the weight {brief(plain(column.cell(at)))}, but a weight must be a number "
-            f"from 0 to {_MOST_WEIGHT / length:.0e}"
+            f"row {at} has the weight {brief(plain(column.cell(at)))}, but a weight must be a "
+            f"number from 0 to {_MOST_WEIGHT / length:.0e}"
         )
     kept = each.nonzero()[0]
     if not len(kept):

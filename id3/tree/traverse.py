@@ -94,13 +94,19 @@ def labels_of(tree: Tree[L]) -> tuple[L, ...]:
 
 
 def _labels(tree: Tree[L]) -> tuple[L, ...]:
-    found: set[tuple[type, Any]] = set()
-    for node in {id(node): node for node in walk(tree)}.values():
-        found.update((type(label), label) for label in (node.label, *node.counts))
+    found = typed_labels(tree)
     floats = any(kind is float for kind, _ in found)
-    return tuple(
-        sorted({as_float(label) if floats else label for _, label in found}, key=label_order)
-    )
+    labels: set[Any] = {as_float(label) if floats else label for _, label in found}
+    return tuple(sorted(labels, key=label_order))
+
+
+def typed_labels(tree: Tree[Any]) -> set[tuple[type, Any]]:
+    """Each label with its type, from one look at each counts, however many nodes share it."""
+    nodes = list(walk(tree))
+    labels = [node.label for node in nodes]
+    for counts in {id(node.counts): node.counts for node in nodes}.values():
+        labels += counts
+    return set(zip(map(type, labels), labels, strict=True))
 
 
 def tests_of(tree: Tree[L]) -> dict[str, list[Test]]:

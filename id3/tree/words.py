@@ -48,7 +48,8 @@ def phrase(feature: str, condition: Condition) -> str:
             words = f"{name} > {_bound(condition.low)}"
         case Between():
             words = f"{_bound(condition.low)} < {name} <= {_bound(condition.high)}"
-    return f"{words} or missing" if condition.missing else words
+    comma = "," if isinstance(condition, NoneOf) else ""  # or it could be read as "neither"
+    return f"{words}{comma} or missing" if condition.missing else words
 
 
 def grid(rows: Sequence[Sequence[str]]) -> str:

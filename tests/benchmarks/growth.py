@@ -44,8 +44,20 @@ def _calls(work):
         "counterfactual": lambda: id3.counterfactual(fresh(), row, 1 - id3.predict(tree, row)),
     } | {
         name: lambda name=name: getattr(id3, name)(fresh())
-        for name in "prune_pessimistic simplify importances rules to_text to_dot to_html to_sql "
-        "to_pmml to_onnx to_python to_javascript".split()
+        for name in [
+            "prune_pessimistic",
+            "simplify",
+            "importances",
+            "rules",
+            "to_text",
+            "to_dot",
+            "to_html",
+            "to_sql",
+            "to_pmml",
+            "to_onnx",
+            "to_python",
+            "to_javascript",
+        ]
     }
 
 

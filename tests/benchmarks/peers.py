@@ -1,6 +1,7 @@
 """Each peer's time for a fit, on one thread. A peer that is not installed gives None."""
 
 import importlib.util
+import logging
 import shutil
 import subprocess
 import tempfile
@@ -35,7 +36,8 @@ def ydf(work, full):
     import ydf
 
     ydf.verbose(0)
-    columns = {name: column for name, column in zip(work.kinds, work.cells.T, strict=True)}
+    logging.getLogger("absl").setLevel(logging.ERROR)
+    columns = dict(zip(work.kinds, work.cells.T, strict=True))
     columns = {
         n: c.astype("S") if work.kinds[n] == "categorical" else c.copy() for n, c in columns.items()
     }

@@ -1,4 +1,4 @@
-"""Synthetic tables. Labels follow a few columns and their interactions; the rest are distractors."""
+"""Synthetic tables. Labels follow five columns, two of which interact; the rest are noise."""
 
 from typing import NamedTuple
 

@@ -104,7 +104,8 @@ def test_row_order_does_not_matter(case, config, random):
 def test_the_hash_seed_does_not_matter():
     program = (
         "import id3; from tests.learn.cases import noisy_table\n"
-        "for c in id3.TEXTBOOK, id3.ROBUST: print(id3.to_json(id3.fit(*noisy_table(0, 200), config=c)))"
+        "for c in id3.TEXTBOOK, id3.ROBUST:\n"
+        "    print(id3.to_json(id3.fit(*noisy_table(0, 200), config=c)))"
     )
     first, second = (
         subprocess.check_output(

@@ -56,11 +56,11 @@ def test_the_rules_of_the_weather_tree():
         "if outlook = rainy and windy = TRUE then no  [support 2, confidence 100%]",
         "if outlook = sunny and humidity = high then no  [support 3, confidence 100%]",
         "if outlook = sunny and humidity = normal then yes  [support 2, confidence 100%]",
-        "if outlook = rainy and (windy not in {FALSE, TRUE} or missing) then yes"
+        "if outlook = rainy and (windy not in {FALSE, TRUE}, or missing) then yes"
         "  [fallback, confidence 60%]",
-        "if outlook = sunny and (humidity not in {high, normal} or missing) then no"
+        "if outlook = sunny and (humidity not in {high, normal}, or missing) then no"
         "  [fallback, confidence 60%]",
-        "if outlook not in {overcast, rainy, sunny} or missing then yes"
+        "if outlook not in {overcast, rainy, sunny}, or missing then yes"
         "  [fallback, confidence 64.3%]",
     ]
 

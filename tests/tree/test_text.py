@@ -68,6 +68,7 @@ def test_text_cannot_pass_for_something_else(value, text):
         (OneOf((), True), "x is missing"),
         (OneOf(()), "x in {}"),
         (NoneOf(("a",)), "x != a"),
+        (NoneOf(("a",), True), "x != a, or missing"),
         (NoneOf((1, 2)), "x not in {1, 2}"),
         (NoneOf(()), "x is present"),
         (Between(None, None, True), "x is anything"),

@@ -1,0 +1,82 @@
+"""A strictly typed user's program. Each ignore marks a mistake that the checkers must catch."""
+
+# pyright: strict, reportUnnecessaryTypeIgnoreComment=true
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, NamedTuple, assert_never, assert_type
+
+import id3
+from id3 import Categories, IsMissing, Leaf, Split, Threshold, Tree
+
+
+class Play(Enum):
+    YES = 1
+    NO = 2
+
+
+class Day(NamedTuple):
+    outlook: str
+    humidity: float
+    play: bool
+
+
+words: list[tuple[str, float, str]] = [("sunny", 85, "no"), ("overcast", 70.5, "yes")]
+flags: list[tuple[str, bool]] = [("sunny", False), ("overcast", True)]
+plays: list[tuple[str, Play]] = [("sunny", Play.NO), ("overcast", Play.YES)]
+lists: list[list[str]] = [["sunny", "no"], ["overcast", "yes"]]
+tuples: list[tuple[str, ...]] = [("sunny", "no"), ("overcast", "yes")]
+
+tree = assert_type(id3.fit(words, ["outlook", "humidity"], config=id3.ROBUST), Tree[str])
+assert_type(id3.fit(flags, kinds={"x0": "categorical"}, weights=[1, 2.5]), Tree[bool])
+assert_type(id3.fit(plays), Tree[Play])
+assert_type(id3.fit(lists), Tree[str])
+assert_type(id3.fit(iter(lists)), Tree[str])
+assert_type(id3.fit(tuples), Tree[str])
+assert_type(id3.fit([Day("sunny", 85, False)]), Tree[bool])
+assert_type(id3.fit(lists, labels=[Play.NO, Play.YES]), Tree[Play])
+assert_type(id3.fit([{"outlook": "sunny", "play": "no"}], label="play"), Tree[Any])
+assert_type(id3.fit([{"outlook": "sunny", "play": True}]), Tree[Any])
+
+assert_type(id3.predict(tree, ("sunny", 85)), str)
+assert_type(id3.predict(id3.fit(flags), ["sunny"]), bool)
+assert_type(id3.predict_many(id3.fit(plays), [["sunny"]]), tuple[Play, ...])
+assert_type(id3.probabilities(tree, ("sunny", 85)), Mapping[str, float])
+assert_type(id3.evaluate(tree, words), id3.Evaluation[str])
+assert_type(id3.explain(tree, ("sunny", 85)).label, str)
+assert_type(id3.simplify(tree), Tree[str])
+assert_type(id3.from_json(id3.to_json(id3.fit(plays)), label_type=Play), Tree[Play])
+assert_type(id3.fold(tree, lambda leaf: len(leaf.label), lambda _, below: sum(below)), int)
+
+by_hand = Split("x", Threshold(1), [Leaf(Play.YES), Leaf(Play.NO, counts={Play.NO: 2})])
+assert_type(by_hand, Split[Play])
+wider: Tree[object] = by_hand
+
+
+def describe(node: Tree[str]) -> str:
+    match node:
+        case Leaf(label):
+            return label
+        case Split(feature, test, _):
+            match test:
+                case Categories() | Threshold() | IsMissing():
+                    return feature
+                case _:
+                    assert_never(test)
+        case _:
+            assert_never(node)
+
+
+def mistakes(node: Tree[str], test: id3.Test) -> None:
+    node.label = "other"  # type: ignore[misc]
+    node.counts["no"] = 1  # type: ignore[index]
+    id3.TEXTBOOK.max_depth = 3  # type: ignore[misc]
+    describe(by_hand)  # type: ignore[arg-type]
+    id3.fit(words, kinds="text")  # type: ignore[call-overload]
+    id3.Config(criterion="entropy")  # type: ignore[arg-type]
+    id3.fitt(words)  # type: ignore[attr-defined]
+    if not isinstance(test, Categories | Threshold):
+        assert_never(test)  # type: ignore[arg-type]
+
+
+assert describe(id3.fit(lists)) == "x0"
