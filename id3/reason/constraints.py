@@ -2,9 +2,10 @@
 
 import math
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from difflib import get_close_matches
 from enum import Enum
+from operator import le, lt
 from typing import Any, final
 
 import attrs
@@ -143,20 +144,26 @@ def _interval(name: str, span: Range) -> Cells:
         None if given is None else _bound(name, given)
         for given in (span.above, span.at_least, span.below, span.at_most)
     )
-    lows = [above, None if at_least == -math.inf else _float_below(at_least)]
-    low = max((bound for bound in lows if bound is not None), default=None)
-    high = min(bound for bound in (math.inf, at_most, _float_below(below)) if bound is not None)
+    lows = [] if above is None else [_last_float(le, above)]
+    if at_least is not None and as_float(at_least) > -math.inf:
+        lows.append(_last_float(lt, as_float(at_least)))
+    highs = [] if below is None else [_last_float(lt, below)]
+    if at_most is not None:
+        highs.append(as_float(at_most))
+    low, high = max(lows, default=None), min(highs, default=math.inf)
     if below == -math.inf or (low is not None and low >= high):
         return Cells(among=())
     return Cells(None, low, None if high == math.inf else high, (), bool(span.missing))
 
 
-def _float_below(number: float | None) -> float | None:
-    return None if number is None else math.nextafter(number, -math.inf)
+def _last_float(compares: Callable[[float, float], bool], bound: float) -> float:
+    """The greatest float that is `lt` or `le` a bound, which may be an integer between floats."""
+    near = as_float(bound)
+    return near if compares(near, bound) else math.nextafter(near, -math.inf)
 
 
 def _bound(name: str, given: object) -> float:
     number = plain_cell(given, name)
     if number is None or isinstance(number, str | bool):
         raise DataTypeError(f"column {brief(name)}: a bound must be a number, not {brief(given)}")
-    return as_float(number)
+    return number

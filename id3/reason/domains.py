@@ -67,7 +67,7 @@ def _domain(name: str, tests: list[Test], numeric: bool) -> Domain:
             f"{next(iter(samples))} ({brief(next(iter(samples.values())))}) in another, so no "
             "value suits both; give the column one type"
         )
-    own = next(iter(samples), "numbers" if numeric else None)
-    kind = "numbers" if len(samples) > 1 else own  # among numbers, bools are 0 and 1
+    families = {*samples, "numbers"} if numeric and "text" not in samples else {*samples}
+    kind = "numbers" if "numbers" in families else next(iter(families), None)  # True is then 1
     numeric = kind == "numbers" and (numeric or bool(cuts))
     return Domain(kind, tuple(sorted(set(named))), tuple(sorted(set(cuts))), numeric, bool(tests))

@@ -1,6 +1,7 @@
 """Each proof agrees with trying every row."""
 
 import math
+from functools import cache
 from operator import ge, gt, le, lt
 
 import attrs
@@ -13,6 +14,7 @@ from id3 import Categories, Leaf, Range, Split, strategies
 from id3.reason.domains import domains_of
 from id3.tree.predict import follow
 from id3.tree.traverse import labels_of
+from id3.tree.traverse import tests_of as splits_of
 from tests.reason import small_world
 from tests.reason.small_world import FEATURES, all_rows, cells, names
 
@@ -155,18 +157,31 @@ def test_the_conditions_of_any_rule_have_a_witness_of_its_label(tree):
         assert rule.matches(row) or len(where) < len(rule.conditions)
 
 
+def is_ordinary(tree, name, cell):
+    """Whether a split names this cell, or its feature is a bool or has a threshold."""
+    tests = splits_of(tree).get(name, ())
+    named = [value for test in tests for group in getattr(test, "groups", ()) for value in group]
+    bools = any(isinstance(value, bool) for value in named)
+    return cell in named or bools or any(isinstance(test, id3.Threshold) for test in tests)
+
+
+@pytest.mark.parametrize("unseen", [True, False])
 @given(small_world.trees(), names, st.data())
-def test_a_counterfactual_changes_the_fewest_features(tree, names, data):
+def test_a_counterfactual_changes_the_fewest_features(unseen, tree, names, data):
     rows = all_rows(names)
     start = data.draw(st.sampled_from(rows))
     fixed = data.draw(st.sets(st.sampled_from(names), max_size=1))
 
+    @cache
+    def may_become(name, cell):
+        return cell is not None and name not in fixed and (unseen or is_ordinary(tree, name, cell))
+
     def changes(row):
         changed = [name for name in names if row[name] != start[name]]
-        return math.inf if any(row[n] is None or n in fixed for n in changed) else len(changed)
+        return len(changed) if all(may_become(name, row[name]) for name in changed) else math.inf
 
     for label in labels_of(tree):
         costs = [changes(row) for row in rows if id3.predict(tree, row) == label]
-        row = id3.counterfactual(tree, start, label, fixed=fixed)
+        row = id3.counterfactual(tree, start, label, fixed=fixed, unseen=unseen)
         assert (math.inf if row is None else changes(row)) == min(costs, default=math.inf)
         assert row is None or (id3.predict(tree, row) == label and changes(row) < math.inf)

@@ -189,6 +189,26 @@ def test_bools_are_0_and_1_beside_numbers():
     assert id3.difference(flags, above(0.5)) == {"x": 0.6}
 
 
+def test_a_numeric_feature_holds_any_number_even_if_only_bools_are_named():
+    test, schema = Categories([[False], [True, None]]), Schema(["x"], ["numeric"])
+    tree = Split("x", test, [NO, NO], label="yes", schema=schema)
+    assert id3.witness(tree, "yes") == id3.difference(tree, NO) == {"x": 2}
+    assert [rule.label for rule in id3.rules(tree) if rule.matches([0.5])] == ["yes"]
+
+
+@pytest.mark.parametrize(
+    ("tree", "constraint", "cell"),
+    [
+        (above(BIG - 1), Range(below=BIG + 1), BIG),
+        (only_within(0, BIG + 4), Range(above=BIG + 3), BIG + 4),
+        (only_within(0, BIG + 4), Range(at_least=BIG + 3, at_most=BIG + 5), BIG + 4),
+        (above(0), Range(above=10**400), math.inf),
+    ],
+)
+def test_a_bound_between_two_floats_shuts_out_no_float_that_meets_it(tree, constraint, cell):
+    assert id3.witness(tree, "yes", where={"x": constraint}) == {"x": cell}
+
+
 def test_a_feature_cannot_be_text_and_numbers():
     with pytest.raises(id3.DataTypeError, match=r"'x' is tested as text \('1'\) .* numbers \(1\)"):
         id3.difference(unless(["1"]), unless([1]))
