@@ -9,7 +9,7 @@ from typing import Any, Literal
 import attrs
 
 from id3.render.colours import GREY, assign_colours
-from id3.tree.conditions import branches
+from id3.tree.conditions import Condition, branches
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.predict import shares
 from id3.tree.text import check_depth
@@ -27,7 +27,7 @@ class Box:
 
     kind: Literal["leaf", "split", "cut"]  # a cut is a split whose children are left out
     parent: int | None  # a position in `Drawing.boxes`
-    branch: int  # which child of the parent this is
+    condition: Condition | None  # the cells that the parent sends here
     depth: int
     subject: str  # the parent's feature: "outlook"
     caption: str  # what holds for it here: "= sunny"
@@ -92,20 +92,21 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -> Iterator[Box]:
-    stack: list[tuple[Tree[Any], int | None, int, int, str, str]] = [(tree, None, 0, 0, "", "")]
+    stack: list[tuple[Tree[Any], int | None, Condition | None, int, str]]
+    stack = [(tree, None, None, 0, "")]
     position = 0
     while stack:
-        node, parent, branch, depth, subject, caption = stack.pop()
+        node, parent, condition, depth, subject = stack.pop()
         cut = isinstance(node, Split) and depth == max_depth
         weight = math.fsum(node.counts.values())
         heading = shown(node.label if isinstance(node, Leaf) else node.feature)
         yield Box(
             kind="leaf" if isinstance(node, Leaf) else "cut" if cut else "split",
             parent=parent,
-            branch=branch,
+            condition=condition,
             depth=depth,
             subject=subject,
-            caption=caption,
+            caption="" if condition is None else _caption(condition),
             heading=heading,
             note=_note(node, weight),
             cut_mark=f"+{counted(size(node).nodes - 1, 'node')}" if cut else "",
@@ -115,16 +116,14 @@ def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -
             weight=weight,
         )
         if isinstance(node, Split) and not cut:
-            ways = enumerate(zip(node.children, _captions(node), strict=True))
-            stack += reversed(
-                [(child, position, at, depth + 1, heading, words) for at, (child, words) in ways]
-            )
+            ways = zip(node.children, branches(node.test), strict=True)
+            stack += reversed([(child, position, way, depth + 1, heading) for child, way in ways])
         position += 1
 
 
-def _captions(split: Split[Any]) -> list[str]:
-    """Each branch's phrase, without the feature's name that it starts with."""
-    return [phrase("x", condition).removeprefix("x ") for condition in branches(split.test)]
+def _caption(condition: Condition) -> str:
+    """A branch's phrase, without the feature's name that it starts with."""
+    return phrase("x", condition).removeprefix("x ")
 
 
 def _note(node: Tree[Any], weight: float) -> str:

@@ -29,7 +29,8 @@ def to_png(tree: Tree[L], *, max_depth: int | None = None) -> bytes:
     if dpi < 72:
         raise ExportError(
             f"a legible PNG of this tree would be {width * 72:,.0f} by {height * 72:,.0f} pixels, "
-            "which is too large; pass a lower max_depth, or use to_svg or to_html"
+            "which is too large; use a lower --max-depth, or --as svg or html "
+            "(in Python, a lower max_depth, to_svg or to_html)"
         )
     return _lay_out(source, "-Tpng", f"-Gdpi={dpi:.0f}")
 
@@ -41,12 +42,12 @@ def _lay_out(source: str, *options: str) -> bytes:
         raise MissingDependencyError(
             "SVG and PNG pictures need Graphviz, but its program `dot` is not on the PATH. Install "
             "it with `apt install graphviz`, `brew install graphviz` or `winget install graphviz`; "
-            "or use to_html, which needs nothing"
+            "or use --as html (in Python, to_html), which needs nothing"
         ) from None
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip()[-300:]
         raise ExportError(
             f"Graphviz could not draw this tree ({reason or f'exit status {done.returncode}'}); "
-            "pass a lower max_depth, or use to_html"
+            "use a lower --max-depth, or --as html (in Python, a lower max_depth or to_html)"
         )
     return done.stdout

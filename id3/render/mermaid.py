@@ -46,10 +46,11 @@ def to_mermaid(tree: Tree[L], *, max_depth: int | None = None) -> str:
     if chart is None:
         depths = range(min(_MOST_EDGES + 1, max(box.depth for box in drawing.boxes)))
         too_deep = bisect_left(depths, True, key=lambda depth: _chart(draw(tree, depth)) is None)
+        fits = too_deep - 1
         raise ExportError(
             f"Mermaid draws at most {_MOST_EDGES} edges and {_MOST_CHARACTERS:,} characters, too "
-            f"few for these {len(drawing.boxes):,} nodes; pass max_depth={too_deep - 1} or less, "
-            "or use to_html"
+            f"few for these {len(drawing.boxes):,} nodes; use --max-depth {fits} or less, or "
+            f"--as html (in Python, max_depth={fits} or to_html)"
         )
     return chart
 

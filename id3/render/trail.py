@@ -21,18 +21,14 @@ class Trail:
 
 
 def trace(tree: Tree[Any], row: object, drawing: Drawing) -> Trail:
-    """Follow a row through the drawing of `tree`, as far as that goes."""
+    """Find the steps of a row's explanation in the drawing of `tree`, as far as that goes."""
     explanation = explain(tree, row)
-    positions = {(box.parent, box.branch): at for at, box in enumerate(drawing.boxes)}
-    reasons = [str(attrs.evolve(step, counts={})) for step in explanation.steps if not step.known]
-    node: Any = tree
-    at, values = 0, {0: ""}
-    for step in explanation.steps:
-        if drawing.boxes[at].kind == "cut":
-            reasons.append("its path goes on below the cut-off")
-            break
-        if not step.fallback:
-            branch = node.test.route(step.value)
-            node, at = node.children[branch], positions[at, branch]
-            values[at] = shown(step.value)
+    steps = explanation.steps
+    last, values = 0, {0: ""}
+    for at, box in enumerate(drawing.boxes):
+        if box.parent == last and box.condition == steps[box.depth - 1].condition:
+            last, values[at] = at, shown(steps[box.depth - 1].value)
+    reasons = [str(attrs.evolve(step, counts={})) for step in steps if not step.known]
+    if drawing.boxes[last].kind == "cut":
+        reasons.append("its path goes on below the cut-off")
     return Trail(shown(explanation.label), tuple(reasons), values)

@@ -82,7 +82,7 @@ def test_text_past_the_string_limit_of_graphviz_is_shortened(graphviz, text):
 
 def test_a_group_of_thousands_of_categories(graphviz):
     tree = Split("x", Categories([range(5000), []], otherwise=1), [Leaf("a"), Leaf("b")])
-    assert " ".join(node_texts(id3.to_svg(tree))[2]).endswith("4998, 4999} or missing b")
+    assert " ".join(node_texts(id3.to_svg(tree))[2]).endswith("4998, 4999}, or missing b")
 
 
 def test_svg_is_right_in_whatever_encoding_it_is_saved(graphviz):
@@ -112,7 +112,7 @@ def test_png_has_two_pixels_a_point(graphviz):
 
 
 def test_a_png_that_would_be_illegible_is_refused(graphviz):
-    with pytest.raises(id3.ExportError, match=r"by [\d,]+ pixels.*lower max_depth"):
+    with pytest.raises(id3.ExportError, match=r"by [\d,]+ pixels.*--max-depth.*lower max_depth"):
         id3.to_png(fan(600, 2))
     assert max(png_size(id3.to_png(fan(600, 2), max_depth=0))) < 1000
 

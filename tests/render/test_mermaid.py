@@ -57,7 +57,10 @@ def test_the_largest_charts_are_drawn(mermaid, tree):
     ids=["wide", "large", "deep", "wordy"],
 )
 def test_too_large_a_chart_is_refused_with_the_depth_that_fits(tree, fits):
-    with pytest.raises(id3.ExportError, match=f"pass max_depth={fits} or less"):
+    advice = (
+        f"use --max-depth {fits} or less, or --as html (in Python, max_depth={fits} or to_html)"
+    )
+    with pytest.raises(id3.ExportError, match=re.escape(advice)):
         id3.to_mermaid(tree)
     with pytest.raises(id3.ExportError):
         id3.to_mermaid(tree, max_depth=fits + 1)
