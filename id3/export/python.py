@@ -103,6 +103,8 @@ def _cell(row: Mapping[str, Any], name: str) -> Any:
         cell = cell.item() if cell.dtype.kind in "biuf" else cell.dtype
     if not isinstance(cell, (Real, Decimal)):
         raise TypeError(f"column {name!r}: {row[name]!r} is not text, a number or a bool")
+    if isinstance(cell, Decimal) and cell.is_nan():  # float() refuses a signalling NaN
+        return None
     near = _nearest_float(cell)
     if math.isfinite(near) and cell == math.floor(cell):
         return math.floor(cell)

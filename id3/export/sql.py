@@ -57,7 +57,7 @@ def to_sql(
     if any(engine.known_as(name) == engine.known_as("prediction") for name in features):
         raise ExportError(
             "a feature is named prediction, so the SELECT would have two columns of that name; "
-            "leave out `table`, and put the bare expression in a SELECT of your own"
+            "leave out --table (in Python, table), and put the bare expression in your own SELECT"
         )
     source = ".".join(map(engine.name, _parts(table)))
     return (

@@ -1,11 +1,14 @@
 """Every target, on its real engine, answers every row as `id3.predict` does."""
 
+import re
+
 import pytest
 
 import id3
 from id3 import Leaf, Split, Threshold
 from tests.export import cases
 from tests.export.engines import ENGINES
+from tests.samples import ROOT, chain
 
 SUITES = ["shapes", "large", "texts", "numbers", "generated", "bundled", "reference"]
 
@@ -37,6 +40,24 @@ def test_a_threshold_that_is_one_float_out_is_noticed(target):
     right, wrong = (Split("x", Threshold(x), [Leaf("a"), Leaf("b")]) for x in (1.0, 1 + 2**-52))
     found = differing(name, engine, [(engine.export(wrong), cases.Case("stump", right))])
     assert [row for row, *_ in found["stump"]] == [{"x": 1 + 2**-52}]
+
+
+@pytest.mark.parametrize("target", ["spark"], indirect=True)
+@pytest.mark.parametrize("depth", [2, 300], ids=["compiled", "interpreted"])
+def test_the_manual_scores_a_spark_frame(target, depth):
+    from pyspark.sql import SparkSession
+
+    page = (ROOT / "docs" / "deployment.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"```py\n(from pyspark.*?)```", page, re.DOTALL)
+    tree, cells = chain(depth), [None, float("nan"), 0.5, 0.6, 299.0]
+    frame = SparkSession.active().range(1).selectExpr(f"explode(array({_doubles(cells)})) AS x")
+    exec(example, names := {"id3": id3, "tree": tree, "frame": frame})
+    found = [row["prediction"] for row in names["scored"].collect()]
+    assert found == [id3.predict(tree, [cell]) for cell in cells]
+
+
+def _doubles(cells):
+    return ", ".join("NULL" if cell is None else f"double('{cell}')" for cell in cells)
 
 
 def differing(name, engine, jobs):

@@ -36,6 +36,7 @@ CELLS = [
     *("a", "1", "", 0, 1, 0.1, True, False, None, math.nan, 2**53 + 1, 10**400, -(10**400)),
     *(np.str_("a"), np.float32(0.1), np.float64("nan"), np.int64(2**53 + 1), np.bool_(True)),
     *(Decimal("0.1"), Decimal("NaN"), Decimal(2**53 + 1), Decimal("Infinity"), Fraction(1, 10)),
+    Decimal("sNaN"),
     *(pd.NA, pd.NaT, Enum("E", {"A": "a"}).A, IntEnum("E", "A").A, StrEnum("E", "A").A),
     *(b"a", [1], 1j, date(2020, 1, 1), np.datetime64(1, "ns"), np.array([1]), np.array(1)),
 ]
