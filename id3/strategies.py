@@ -13,6 +13,7 @@ from id3.reason.cells import Cells, cells_of, holds, members
 from id3.reason.domains import Domain, domains_of
 from id3.reason.examples import example, unlisted
 from id3.reason.regions import Region, ends, replayed, tree_choices
+from id3.reason.rows import plain_cell
 from id3.tree.conditions import NoneOf
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree
@@ -244,18 +245,29 @@ def _telling_cells(cells: Cells, domain: Domain) -> list[Cell]:
 
 def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features]) -> Features:
     columns = draw(given) if isinstance(given, st.SearchStrategy) else given
-    for name, values in columns.items():
-        if isinstance(values, str) or not values or None in values or odd_one(values):
-            raise OptionError(
-                f"the feature {brief(name)} needs a list of present values of one type, "
-                f"but has {brief(values)}"
-            )
-    return columns
+    if not isinstance(columns, Mapping) or not all(isinstance(name, str) for name in columns):
+        raise OptionError(f"features must map names to lists of values, but is {brief(columns)}")
+    return {name: _checked_values(name, values) for name, values in columns.items()}
+
+
+def _checked_values(name: str, given: object) -> Sequence[Value]:
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else ()
+    cells = [plain_cell(value, name) for value in listed]
+    if not cells or None in cells or odd_one(cells):
+        raise OptionError(
+            f"the feature {brief(name)} needs a list of present values of one type, "
+            f"but has {brief(given)}"
+        )
+    return [cell for cell in cells if cell is not None]
 
 
 def _draw_labels(draw: st.DrawFn, given: st.SearchStrategy[L] | None) -> st.SearchStrategy[Any]:
-    if given is not None:
+    if isinstance(given, st.SearchStrategy):
         return given
+    if given is not None:
+        raise OptionError(
+            f"labels must be a strategy, such as sampled_from(...), but is {brief(given)}"
+        )
     labels: Sequence[object] = draw(st.sampled_from(_LABELS))
     return st.sampled_from(labels[: draw(st.integers(2, len(labels)))])
 

@@ -82,7 +82,7 @@ def test_rows_lie_on_both_sides_of_every_threshold_however_deep():
 def test_rows_may_have_thousands_of_features():
     schema = Schema([f"x{at}" for at in range(3000)], ["numeric"] * 3000)
     tree = Split("x7", Threshold(0), [Leaf("a"), Leaf("b")], schema=schema)
-    rows = drawn(strategies.rows(tree), 30)
+    rows = drawn(strategies.rows(tree), 100)
     assert {(len(row), id3.predict(tree, row)) for row in rows} == {(3000, "a"), (3000, "b")}
 
 
@@ -92,11 +92,22 @@ def test_rows_may_have_thousands_of_features():
         (strategies.tables(min_rows=5, max_rows=4), "max_rows must be an int, 5 or more, but is 4"),
         (strategies.trees(features={"x": [1, "a"]}), "'x' needs a list of present values"),
         (strategies.trees(features={"x": [None]}), "'x' needs a list of present values"),
+        (strategies.trees(features={"x": [math.nan]}), "'x' needs a list of present values"),
+        (strategies.tables(features={"x": 3}), "'x' needs a list of present values"),
+        (strategies.tables(features=["x"]), "features must map names to lists of values"),
+        (strategies.trees(features={1: [1, 2]}), "features must map names to lists of values"),
+        (strategies.trees(labels=["no", "yes"]), "labels must be a strategy"),
     ],
 )
 def test_bad_options_are_named(strategy, message):
     with pytest.raises(id3.OptionError, match=message):
         drawn(strategy)
+
+
+def test_the_values_of_a_feature_are_read_as_cells_are():
+    trees = drawn(strategies.trees(features={"x": list(strategies.Answer)}), 100)
+    tests = [getattr(node, "test", None) for tree in trees for node in id3.walk(tree)]
+    assert {test.value for test in tests if isinstance(test, Threshold)} == {1, 2, 3}
 
 
 def test_without_hypothesis_the_import_says_what_to_install(monkeypatch):
