@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from id3.errors import missing_extra
-from id3.learn.config import TEXTBOOK, Config, Criterion
+from id3.learn.config import TEXTBOOK, Config, Criterion, checked_config
 from id3.learn.fit import fit
 from id3.learn.gains import importances
 from id3.score.batch import Answers, answer
@@ -56,6 +56,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         group: bool | None = None,
         charge: bool | None = None,
         memory: float | None = None,
+        hindsight: float | None = None,
         confidence: float | None = None,
         parsimony: float | None = None,
         route_unknown: bool | None = None,
@@ -71,6 +72,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.group = group
         self.charge = charge
         self.memory = memory
+        self.hindsight = hindsight
         self.confidence = confidence
         self.parsimony = parsimony
         self.route_unknown = route_unknown
@@ -125,7 +127,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _config(self, total_weight: float) -> Config:
         given = {name: getattr(self, name) for name in attrs.fields_dict(Config)}
         changes = {name: value for name, value in given.items() if value is not None}
-        config = attrs.evolve(self.config or TEXTBOOK, **changes)
+        config = attrs.evolve(checked_config(self.config or TEXTBOOK), **changes)
         least = self.min_weight_fraction_leaf * total_weight
         return attrs.evolve(config, min_leaf=max(config.min_leaf, least))
 

@@ -64,10 +64,17 @@ def test_in_pipelines_searches_and_ensembles():
     assert search.fit(*iris).best_params_ == {"max_depth": 2}
     assert make_pipeline(StandardScaler(), ID3Classifier()).fit(*iris).score(*iris) == 1
     assert BaggingClassifier(ID3Classifier(), random_state=0).fit(*iris).score(*iris) > 0.97
-    text = X[["a", "b"]].fillna("none"), X["a"] == "a"
+    text = X[["a", "b"]].fillna("none"), list(X["a"] == "a")
     assert BaggingClassifier(ID3Classifier(), random_state=0).fit(*text).score(*text) == 1
 
 
 def test_columns_in_another_order_are_refused():
     with pytest.raises(ValueError, match="feature names should match"):
         ID3Classifier().fit(X, Y).predict(X.iloc[:, ::-1])
+
+
+def test_mistakes_say_what_to_do():
+    with pytest.raises(id3.OptionError, match="config must be a Config"):
+        ID3Classifier("gini").fit(X, Y)
+    with pytest.raises(id3.TreeError, match="pass its `tree_`"):
+        id3.to_text(ID3Classifier().fit(X, Y))

@@ -19,11 +19,12 @@ class Config:
 
     - `max_depth`: the most splits on any path.
     - `min_leaf`: the least weight that each child must get.
-    - `min_gain`: the least gain, after any charge, that a split must bring.
+    - `min_gain`: the least gain that a split must bring.
     - `criterion`: what the best split is best at.
     - `group`: split categories into two groups, not one child each.
     - `charge`: take from a split's gain the bits needed to name it among those tried.
     - `memory`: credit a feature with up to this many bits for its gains higher in the tree.
+    - `hindsight`: up to this many rows, grow again, with `memory` of the first tree.
     - `confidence`: prune pessimistically at this level, where lower prunes more.
     - `parsimony`: prune at a price for each leaf: this times one that suits the data's noise.
     - `route_unknown`: send a value that a split does not know to its heaviest child.
@@ -36,6 +37,7 @@ class Config:
     group: bool = False
     charge: bool = False
     memory: float = 0
+    hindsight: float = 0
     confidence: float | None = None
     parsimony: float = 0
     route_unknown: bool = False
@@ -44,7 +46,7 @@ class Config:
         if type(self.max_depth).__module__ == "numpy":  # as from a grid search over an arange
             object.__setattr__(self, "max_depth", plain(self.max_depth))
         check_depth(self.max_depth)
-        for name in ("min_leaf", "min_gain", "memory", "parsimony"):
+        for name in ("min_leaf", "min_gain", "memory", "hindsight", "parsimony"):
             if not 0 <= _number(value := getattr(self, name)) < math.inf:
                 raise OptionError(f"{name} must be a number, 0 or more, but is {brief(value)}")
         if self.criterion not in get_args(Criterion):
@@ -56,6 +58,13 @@ class Config:
                 raise OptionError(f"{name} must be True or False, but is {brief(value)}")
         if self.confidence is not None:
             check_confidence(self.confidence)
+
+
+def checked_config(config: object) -> Config:
+    """Refuse anything but a Config."""
+    if not isinstance(config, Config):
+        raise OptionError(f"config must be a Config, such as id3.ROBUST, but is {brief(config)}")
+    return config
 
 
 def check_confidence(confidence: object) -> None:
@@ -73,6 +82,12 @@ TEXTBOOK = Config()
 """Quinlan's ID3: split on information gain until the labels agree."""
 
 ROBUST = Config(
-    criterion="gain_ratio", group=True, charge=True, memory=4, parsimony=1, route_unknown=True
+    criterion="gain_ratio",
+    group=True,
+    charge=True,
+    memory=4,
+    hindsight=20_000,
+    parsimony=1,
+    route_unknown=True,
 )
 """Small trees that predict new rows well, on any table, without tuning."""

@@ -62,7 +62,7 @@ def grid(front: Front, codes: Ints, width: int) -> Ints:
         joint = grid(front, both, width**2).reshape(-1, width, width, *shape)
         counts = np.stack([joint.sum(axis=2), joint.sum(axis=1)], axis=1)
     else:
-        counts = _counted(front, codes, shape[0] * shape[1], front.place, width)
+        counts = _counted(front, codes, width)
     return counts.reshape(len(codes), width, *shape)
 
 
@@ -82,13 +82,12 @@ class Cells:
 def cells(front: Front, codes: Ints, width: int) -> Cells:
     """The counts that are not zero. Memory grows with the rows, not with nodes x codes x labels."""
     classes = front.classes
-    base = front.node * (width * classes) + front.label
-    if front.grid_size(width) <= 2 * len(base):
-        counts = _counted(front, codes, classes, base, width)
+    if front.grid_size(width) <= 2 * len(front.node):
+        counts = grid(front, codes, width).transpose(0, 3, 1, 2).ravel()
         keys = (counts > 0).nonzero()[0]
         weight = counts.take(keys)
     else:
-        keys, weight = _sorted(front, codes, classes, base, width)
+        keys, weight = _sorted(front, codes, width)
     labelless = keys // classes
     segment = labelless // width
     return Cells(segment, labelless - segment * width, keys - labelless * classes, weight)
@@ -104,17 +103,17 @@ def _keys(codes: Ints, stride: int, base: Ints, size: int, dtype: type) -> Ints:
     return keys.ravel()
 
 
-def _counted(front: Front, codes: Ints, stride: int, base: Ints, width: int) -> Ints:
+def _counted(front: Front, codes: Ints, width: int) -> Ints:
     size = front.grid_size(width)
-    weights = 1 if front.weights is None else np.tile(front.weights, len(codes))
+    keys = _keys(codes, front.grid_size(1), front.place, size, np.intp)
     counts = np.zeros(len(codes) * size, front.totals.dtype)
-    np.add.at(counts, _keys(codes, stride, base, size, np.intp), weights)
+    np.add.at(counts, keys, 1 if front.weights is None else np.tile(front.weights, len(codes)))
     return counts
 
 
-def _sorted(front: Front, codes: Ints, stride: int, base: Ints, width: int) -> tuple[Ints, Ints]:
-    size = front.grid_size(width)
-    keys = _keys(codes, stride, base, size, key_type(len(codes) * size))
+def _sorted(front: Front, codes: Ints, width: int) -> tuple[Ints, Ints]:
+    size, base = front.grid_size(width), front.node * (width * front.classes) + front.label
+    keys = _keys(codes, front.classes, base, size, key_type(len(codes) * size))
     if front.weights is None:
         keys.sort()
         starts, weight = runs_of(keys)

@@ -111,12 +111,12 @@ def _groups(judge: Judge, code: Ints, width: int) -> tuple[Bools, list[Any]]:
     starts, sizes = runs_of(census.segment)
     upper = best_grouping(judge, census).upper
     second = upper != upper.take(starts).repeat(sizes)
-    category = (census.segment * width + codes).searchsorted(judge.front.node * width + code)
+    in_second = np.isin(judge.front.node * width + code, (census.segment * width + codes)[second])
     sides = census.segment * 2 + second
     ordered = tuple(codes.take(sides.argsort(kind="stable")).tolist())
     ends = np.bincount(sides, minlength=2 * len(sizes)).cumsum().tolist()
     groups = [ordered[start:end] for start, end in pairwise([0, *ends])]
-    return second.take(category), list(zip(groups[::2], groups[1::2], strict=True))
+    return in_second, list(zip(groups[::2], groups[1::2], strict=True))
 
 
 def _heaviest(below: Level, spans: list[slice]) -> Iterator[int]:

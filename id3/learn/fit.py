@@ -1,24 +1,24 @@
 """Learning a tree from data."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict, Unpack, overload
 
-from id3.errors import OptionError
-from id3.learn.config import TEXTBOOK, Config
-from id3.learn.grow import grow
-from id3.learn.prune import prune_for_noise, prune_pessimistic
+from id3.learn.config import TEXTBOOK, Config, checked_config
+from id3.learn.gains import importances
+from id3.learn.grow import Progress, grow
+from id3.learn.prune import pessimistically, prune_for_noise, prune_pessimistic, training_weight
 from id3.table.columns import Ints, Kinds
 from id3.table.examples import examples
 from id3.table.training import Training, training
 from id3.tree.nodes import Tree
-from id3.tree.values import L, brief
+from id3.tree.values import L
 
 
 class _Options(TypedDict, total=False):
     kinds: Kinds | None
     weights: Iterable[object] | None
     config: Config
-    progress: Callable[[float], object] | None
+    progress: Progress | None
 
 
 @overload
@@ -57,7 +57,7 @@ def fit(
     kinds: Kinds | None = None,
     weights: Iterable[object] | None = None,
     config: Config = TEXTBOOK,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> Tree[Any]:
     """Learn a tree from rows, records, an array, a frame, or what `read_csv` gives.
 
@@ -76,14 +76,29 @@ def fit(
 
 
 def learnt(
-    data: Training, config: Config, rows: Ints | None, progress: Callable[[float], object] | None
+    data: Training, config: Config, rows: Ints | None, progress: Progress | None
 ) -> Tree[Any]:
     """The tree for some rows of the training data, or for all."""
-    if not isinstance(config, Config):
-        raise OptionError(f"config must be a Config, such as id3.ROBUST, but is {brief(config)}")
-    tree = grow(data, config, rows, progress)
+    tree = grow(data, checked_config(config), rows, progress=progress)
+    if config.memory and training_weight(tree) <= config.hindsight:
+        tree = _with_hindsight(tree, data, config, rows)
     if config.parsimony:
         tree = prune_for_noise(tree, config.parsimony)
     if config.confidence is not None:
         tree = prune_pessimistic(tree, confidence=config.confidence)
     return tree
+
+
+def _with_hindsight(
+    first: Tree[Any], data: Training, config: Config, rows: Ints | None
+) -> Tree[Any]:
+    """A second tree that favours the first one's important features, if it is clearly the better.
+
+    Features that tell only together gain nothing at first. So a tree wastes splits on others
+    before it finds them, and then has to find them again in every branch.
+    """
+    shares = importances(first)
+    if not (most := max(shares.values(), default=0)):
+        return first
+    second = grow(data, config, rows, hindsight=[shares[f.name] / most for f in data.features])
+    return second if pessimistically(second)[1] < 0.9 * pessimistically(first)[1] else first

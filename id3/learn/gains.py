@@ -10,7 +10,7 @@ import numpy as np
 
 from id3.learn.config import Config
 from id3.learn.grow import grow
-from id3.learn.prune import training_counts
+from id3.learn.prune import training_weight
 from id3.table.columns import Kinds
 from id3.table.examples import examples
 from id3.table.inputs import as_column
@@ -107,7 +107,7 @@ def importances(tree: Tree[Any]) -> Mapping[str, float]:
     gained: defaultdict[str, list[float]] = defaultdict(list)
     for node in walk(tree):
         if isinstance(node, Split):
-            gained[node.feature].append(_weight(node) * _gain(node).gain)
+            gained[node.feature].append(training_weight(node) * _gain(node).gain)
     names = tests_of(tree) if tree.schema is None else tree.schema.names
     bits = {name: math.fsum(gained[name]) for name in names}
     total = math.fsum(bits.values()) or 1
@@ -116,17 +116,13 @@ def importances(tree: Tree[Any]) -> Mapping[str, float]:
 
 def _gain(node: Tree[Any]) -> Gain:
     children = node.children if isinstance(node, Split) else (node,)
-    weights = list(map(_weight, children))
+    weights = list(map(training_weight, children))
     masses = (w * _bits(child.counts.values()) for w, child in zip(weights, children, strict=True))
     remainder = math.fsum(masses) / math.fsum(weights)
     gain = _bits(node.counts.values()) - remainder
     gain = gain if gain > 1e-15 else 0.0  # not the rounding of two equal sums
     information = _bits(weights)
     return Gain(gain, gain / information if information else 0.0, remainder, information, node)
-
-
-def _weight(node: Tree[Any]) -> float:
-    return math.fsum(training_counts(node).values())
 
 
 def _bits(weights: Iterable[float]) -> float:
@@ -141,7 +137,7 @@ def _working(stump: Tree[Any]) -> list[list[str]]:
     lines = [
         [
             phrase(stump.feature, condition),
-            amount(_weight(child)),
+            amount(training_weight(child)),
             f"{_bits(child.counts.values()):.4f}",
             tally(child.counts),
         ]

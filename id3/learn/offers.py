@@ -18,6 +18,7 @@ class Judge:
     front: Front
     impurity: Impurity
     config: Config
+    training_weight: float
 
     @property
     def least_weight(self) -> float:

@@ -1,6 +1,7 @@
 """From codes back to values: the leaves and tests of one tree, with equal ones shared."""
 
 import math
+import struct
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -16,6 +17,8 @@ from id3.tree.nodes import Leaf, trusted_leaf
 from id3.tree.routing import Categories, Threshold, trusted_categories
 from id3.tree.values import whole
 
+_PAIR = struct.Struct("dd")  # a label's code and its weight
+
 
 @attrs.frozen(eq=False)
 class Parts:
@@ -29,7 +32,7 @@ class Parts:
         """Each node as a leaf. Its pairs' bytes are a key that is quick to cut out and look up."""
         pairs = np.empty((len(level.pair_labels), 2))
         pairs[:, 0], pairs[:, 1] = level.pair_labels, level.pair_weights
-        packed, ends = pairs.tobytes(), (level.spans.cumsum() * pairs.strides[0]).tolist()
+        packed, ends = pairs.tobytes(), (level.spans.cumsum() * _PAIR.size).tolist()
         leaf = self.leaf
         return [leaf(packed[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
@@ -43,8 +46,8 @@ def parts_for(data: Training) -> Parts:
 
 
 def _leaf(data: Training, packed: bytes) -> Leaf[Any]:
-    numbers = iter(memoryview(packed).cast("d"))
-    weights = {data.classes[int(label)]: whole(next(numbers)) for label in numbers}
+    classes, pairs = data.classes, _PAIR.iter_unpack(packed)
+    weights = {classes[int(label)]: whole(weight) for label, weight in pairs}
     return trusted_leaf(majority(weights), FrozenMap(weights), data.schema)
 
 

@@ -10,6 +10,7 @@ from id3.learn.config import check_confidence
 from id3.tree.conditions import fallback
 from id3.tree.counts import TIE
 from id3.tree.nodes import Leaf, Split, Tree, trusted_leaf, trusted_split, walk
+from id3.tree.records import once_each
 from id3.tree.traverse import fold
 from id3.tree.values import L
 
@@ -43,6 +44,11 @@ def prune_pessimistic(tree: Tree[L], *, confidence: float = 0.25) -> Tree[L]:
     1
     """
     check_confidence(confidence)
+    return pessimistically(tree, confidence)[0]
+
+
+def pessimistically(tree: Tree[L], confidence: float = 0.05) -> Costed[L]:
+    """The pessimistic pruning, by default a hard one, and the errors that it fears."""
     z = -NormalDist().inv_cdf(confidence)
 
     def feared(node: Tree[L]) -> float:
@@ -59,20 +65,20 @@ def prune_for_noise(tree: Tree[L], parsimony: float) -> Tree[L]:
     data keeps its small leaves, and noisy data loses all that chance could have made. The noise is
     the error rate that a hard pessimistic pruning leaves.
     """
-    weight = math.fsum(training_counts(tree).values())
-    pilot = prune_pessimistic(tree, confidence=0.05)
-    noise = math.fsum(training_errors(node) for node in walk(pilot) if isinstance(node, Leaf))
-    price = parsimony * math.sqrt(noise / weight) * math.log(max(weight, 1))
-    return _cheapest(tree, lambda node: training_errors(node) + price)
+    leaves = (node for node in walk(pessimistically(tree)[0]) if isinstance(node, Leaf))
+    noise = math.fsum(map(training_errors, leaves)) / training_weight(tree)
+    price = parsimony * math.sqrt(noise) * math.log(max(training_weight(tree), 1))
+    return _cheapest(tree, lambda node: training_errors(node) + price)[0]
 
 
-def _cheapest(tree: Tree[L], cost: Callable[[Tree[L]], float]) -> Tree[L]:
+def _cheapest(tree: Tree[L], cost: Callable[[Tree[L]], float]) -> Costed[L]:
     """The smallest pruning whose leaves cost the least."""
+    cost = once_each(cost, key=lambda node: (id(node.counts), node.label))
 
     def on_leaf(leaf: Leaf[L]) -> Costed[L]:
         return leaf, cost(leaf)
 
-    return fold(tree, on_leaf, lambda split, below: cheaper(split, cost(split), below))[0]
+    return fold(tree, on_leaf, lambda split, below: cheaper(split, cost(split), below))
 
 
 def _upper_limit(total: float, wrong: float, confidence: float, z: float) -> float:
@@ -101,16 +107,21 @@ def cheaper(
     return rebuilt(split, [child for child, _ in below]), as_split
 
 
-def training_counts(node: Tree[L]) -> Mapping[L, float]:
+def _counts(node: Tree[L]) -> Mapping[L, float]:
     """A node's counts, which it must have."""
     if not node.counts:
         raise TreeError("this needs training counts at every node, as in a tree from id3.fit")
     return node.counts
 
 
+def training_weight(node: Tree[L]) -> float:
+    """The training weight that reached a node."""
+    return math.fsum(_counts(node).values())
+
+
 def training_errors(node: Tree[L]) -> float:
     """The training weight that a node's label gets wrong."""
-    return math.fsum(w for label, w in training_counts(node).items() if label != node.label)
+    return math.fsum(w for label, w in _counts(node).items() if label != node.label)
 
 
 def collapsed(node: Tree[L]) -> Leaf[L]:

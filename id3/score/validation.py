@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from statistics import fmean, stdev
 from typing import Any, Generic
 
@@ -12,6 +12,7 @@ import numpy as np
 from id3.errors import OptionError
 from id3.learn.config import TEXTBOOK, Config
 from id3.learn.fit import learnt
+from id3.learn.grow import Progress
 from id3.score.evaluation import Evaluation, evaluated, from_confusion
 from id3.table.columns import Ints, Kinds
 from id3.table.examples import examples
@@ -56,7 +57,7 @@ def cross_validate(
     folds: int = 10,
     seed: int = 0,
     config: Config = TEXTBOOK,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> CrossValidation[Any]:
     """Hold out each of `folds` stratified parts in turn, and learn from the rest as `fit` would.
 

@@ -27,6 +27,7 @@ class Examples:
     classes: tuple[Any, ...]  # in label order
     label: str | None  # the label's name
     weights: Floats | None
+    series: str | None  # the name that `labels=` came with
 
     def take(self, chosen: Ints) -> "Examples":
         """Some of the rows that count."""
@@ -51,25 +52,27 @@ def examples(
     """Read labelled rows, to learn from them or, given a `tree`, to try it on them."""
     if label is not None and labels is not None:
         raise OptionError("give `label`, a column's name, or `labels`, their values, but not both")
+    if not isinstance(label, str | None):
+        raise OptionError("`label` must be a column's name; to pass the labels, write labels=...")
     given = _checked_names(names)
     if isinstance(rows, Source):
         rows = rows.table(tree, labelled=labels is None, label=label, kinds=kinds)
     table = as_table(rows, given)
     if not table.length:
         raise DataError("there are no rows; at least one is needed")
-    for name in table.names or ():
-        if not isinstance(name, str):
-            raise DataTypeError(f"a column's name must be text, but one is {brief(name)}")
+    if odd := [name for name in table.names or () if not isinstance(name, str)]:
+        raise DataTypeError(f"a column's name must be text, but one is {brief(odd[0])}")
     if given is None and table.names is None and tree is not None:
         given = _schema_names(tree, len(table.columns), labelled=labels is None)
+    series = name if isinstance(name := getattr(labels, "name", None), str) else None
     if labels is None:
         features, answers, label = _label_apart(table, given, label, tree)
     else:
-        features, label = _label_beside(table, given, getattr(labels, "name", None))
+        features, label = _label_beside(table, given, series)
         answers = _one_per_row(labels, "`labels`", table.length)
     kept, heavy = _weighed(weights, table.length)
     found = ranked_labels(answers, f"the label {brief(label)}" if label else "the label", kept)
-    return Examples(features, kept, found.codes, tuple(found.values), label, heavy)
+    return Examples(features, kept, found.codes, tuple(found.values), label, heavy, series)
 
 
 def _checked_names(names: Iterable[str] | None) -> tuple[str, ...] | None:
@@ -77,13 +80,11 @@ def _checked_names(names: Iterable[str] | None) -> tuple[str, ...] | None:
         return None
     if isinstance(names, str | set | frozenset) or not isinstance(names, Iterable):
         raise DataTypeError(f"`names` must be a list of column names, but got {brief(names)}")
-    listed = tuple(names)
+    listed, hint = tuple(names), "; to pass labels, write labels=..."
     for name in listed:
         if not isinstance(name, str):
-            raise DataTypeError(
-                f"`names` must be text, but holds {brief(name)}; to pass labels, write labels=..."
-            )
-    check_distinct(listed)
+            raise DataTypeError(f"`names` must be text, but holds {brief(name)}{hint}")
+    check_distinct(listed, hint if len(listed) > 2 * len(set(listed)) else "")
     return listed
 
 
@@ -144,7 +145,7 @@ def _label_name(
 
 
 def _label_beside(
-    table: Table, names: tuple[str, ...] | None, series: object
+    table: Table, names: tuple[str, ...] | None, series: str | None
 ) -> tuple[Table, str | None]:
     """Name a table whose labels come apart. They are named by `names`, or as their series is."""
     width, label = len(table.columns), None
@@ -156,7 +157,7 @@ def _label_beside(
         table = attrs.evolve(table, names=_default_names(width) if names is None else names)
     elif names is not None:
         table = table.select(_positions(table.names, names), names)
-    if label is None and isinstance(series, str) and series and series not in (table.names or ()):
+    if label is None and series and series not in (table.names or ()):
         label = series
     return table, label
 
@@ -174,7 +175,7 @@ def _wrong_count(names: Sequence[str], width: int, clause: str) -> DataError:
 def _positions(columns: Sequence[str], names: Sequence[str]) -> list[int]:
     position = {name: at for at, name in enumerate(columns)}
     for name in names:
-        if not isinstance(name, str) or name not in position:
+        if name not in position:
             raise ColumnError(f"there is no column {brief(name)}; the columns are {brief(columns)}")
     return [position[name] for name in names]
 

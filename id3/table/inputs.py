@@ -48,11 +48,11 @@ def as_column(cells: object, what: str) -> Column:
     return column(list(cells))
 
 
-def check_distinct(names: Sequence[str]) -> None:
+def check_distinct(names: Sequence[str], hint: str = "") -> None:
     """Refuse two columns of one name."""
     if len(set(names)) < len(names):
         [(name, times)] = Counter(names).most_common(1)
-        raise DataError(f"{times} columns are named {brief(name)}; rename all but one")
+        raise DataError(f"{times} columns are named {brief(name)}{hint or '; rename all but one'}")
 
 
 def _from_columns(given: Mapping[Any, Any]) -> Table:

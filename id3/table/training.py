@@ -52,6 +52,11 @@ def training(examples: Examples, kinds: Kinds | None) -> Training:
             continue
         column = examples.features.columns[at]
         found = ranked_cells(column, f"column {brief(name)}", examples.rows)
+        if name == examples.series and np.array_equal(found.codes, examples.labels):
+            raise DataError(
+                f"`labels` is the column {brief(name)}, which would then predict itself; "
+                f"write label={brief(name)}, or drop the column"
+            )
         if name not in wanted:
             declared = isinstance(column, Coded) and column.categorical
             wanted[name] = "categorical" if declared else _inferred(found.values)

@@ -153,7 +153,8 @@ def check_tree(given: object) -> None:
 
 def not_a_tree(given: object) -> TreeError:
     """The error for something else in the place of a tree."""
-    return TreeError(f"expected a tree (a Leaf or a Split), but got {brief(given)}")
+    hint = "; pass its `tree_`" if hasattr(given, "tree_") else ""
+    return TreeError(f"expected a tree (a Leaf or a Split), but got {brief(given)}{hint}")
 
 
 def remembered(tree: Tree[L], derive: Callable[[Tree[L]], T]) -> T:

@@ -25,6 +25,10 @@ def by_name(row: Any) -> Mapping[Any, Any] | None:
         return {field.name: getattr(row, field.name) for field in dataclasses.fields(row)}
     if hasattr(kind, "__attrs_attrs__"):
         return {field.name: getattr(row, field.name) for field in kind.__attrs_attrs__}
+    if len(getattr(row, "shape", ())) > 1:
+        raise DataTypeError(
+            "expected one row, but got a table; for many rows, use id3.predict_many"
+        )
     if hasattr(kind, "keys"):
         keys = list(row.keys())
         return {key: row[key] for key in keys} if all(isinstance(k, str) for k in keys) else None

@@ -20,10 +20,11 @@ class Offer(NamedTuple):
     test: object
     parts: list
     gain: float
+    charge: float = 0
 
 
-def oracle(rows, names, weights=None, config=TEXTBOOK, kinds=None):
-    """The unpruned tree that `id3.fit` should give."""
+def oracle(rows, names, weights=None, config=TEXTBOOK, kinds=None, hindsight=None):
+    """The tree that `id3.fit` should grow, before any second try or pruning."""
     weights = weights or [1] * len(rows)
     *features, label = names
     rows = [
@@ -34,15 +35,26 @@ def oracle(rows, names, weights=None, config=TEXTBOOK, kinds=None):
     kinds = {name: kinds or kind_of(rows, name) for name in features}
     schema = Schema(features, kinds.values(), label)
 
+    hindsight = hindsight or dict.fromkeys(features, 0)
+    large = total(rows) / 128
+
     def id3(rows, depth, standing):
         counts = tally(rows)
         offers = {name: best_split(rows, name, kinds[name], config) for name in features}
-        offers = {name: offer for name, offer in offers.items() if offer}
-        name = best_feature(rows, offers, standing, config)
-        if len(counts) == 1 or depth == config.max_depth or name is None:
+        gains = {
+            name: offer.gain - offer.charge
+            for name, offer in offers.items()
+            if offer and eligible(offer, kinds[name], total(rows), large, config)
+        }
+        if len(counts) == 1 or depth == config.max_depth or not gains:
             return Leaf(majority(counts), counts=counts, schema=schema)
-        test, parts, _ = offers[name]
-        children = [id3(part, depth + 1, inherited(standing, offers)) for part in parts]
+        credit = config.memory / total(rows)
+        merits = {n: gain + credit * max(standing[n], hindsight[n]) for n, gain in gains.items()}
+        name = best_feature(merits, offers, config)
+        best = max(*gains.values(), 2 * credit, TIE)
+        standing = {n: (old + max(gains.get(n, 0), 0) / best) / 2 for n, old in standing.items()}
+        test, parts, *_ = offers[name]
+        children = [id3(part, depth + 1, standing) for part in parts]
         return Split(name, test, children, label=majority(counts), counts=counts, schema=schema)
 
     return id3(rows, 0, dict.fromkeys(features, 0))
@@ -83,29 +95,24 @@ def impurity(rows, config):
     return entropy(weights)
 
 
-def best_feature(rows, offers, standing, config):
-    merits = {
-        name: offer.gain + config.memory * standing[name] / total(rows)
-        for name, offer in offers.items()
-        if offer.gain >= config.min_gain - TIE
-    }
+def eligible(offer, kind, weight, large, config):
+    slack = min(math.log2(weight / large), 0 if kind == "numeric" else 2) / weight
+    pays = not config.charge or offer.gain - offer.charge + slack >= -TIE
+    return pays and offer.gain >= config.min_gain - TIE
+
+
+def best_feature(merits, offers, config):
     if config.criterion == "gain_ratio":
         merits = {
-            name: merit / entropy([total(part) for part in offers[name].parts])
+            name: merit / entropy(list(map(total, offers[name].parts))) if merit > 0 else merit
             for name, merit in merits.items()
             if merit >= sum(merits.values()) / len(merits) - TIE
         }
-    return next((name for name, m in merits.items() if m >= max(merits.values()) - TIE), None)
-
-
-def inherited(standing, offers):
-    gains = {name: offer.gain for name, offer in offers.items() if offer.gain > TIE}
-    best = max(gains.values(), default=1)
-    return {name: (old + gains.get(name, 0) / best) / 2 for name, old in standing.items()}
+    return next(name for name, merit in merits.items() if merit >= max(merits.values()) - TIE)
 
 
 def best_split(rows, name, kind, config):
-    """A feature's first split among those of the highest gain, less its charge."""
+    """A feature's first split among those of the highest gain."""
     values = sorted({row.cells[name] for row in rows}, key=lambda value: (value is None, value))
     if len(values) < 2:
         return None
@@ -119,16 +126,14 @@ def best_split(rows, name, kind, config):
         offers, ways = scored(rows, name, [Categories(zip(values))], config), 1
     if not offers:
         return None
-    test, parts, gain = next(o for o in offers if o.gain >= max(p.gain for p in offers) - TIE)
-    if config.charge:
-        gain -= math.log2(max(ways, 1)) / total(rows)
+    test, parts, gain, _ = next(o for o in offers if o.gain >= max(p.gain for p in offers) - TIE)
     if config.route_unknown:
         heaviest = majority(dict(enumerate(map(total, parts))))
         if isinstance(test, Categories):
             test = Categories(test.groups, heaviest)
         elif isinstance(test, Threshold) and test.missing is None:
             test = Threshold(test.value, heaviest)
-    return Offer(test, parts, gain)
+    return Offer(test, parts, gain, config.charge * math.log2(max(ways, 1)) / total(rows))
 
 
 def scored(rows, name, tests, config):

@@ -59,7 +59,7 @@ def test_every_configuration_equals_the_oracle(case, config):
     assert id3.fit(rows, names, weights=weights, config=config) == oracle(*case, config)
 
 
-UNPRUNED = attrs.evolve(id3.ROBUST, parsimony=0)
+UNPRUNED = attrs.evolve(id3.ROBUST, parsimony=0, hindsight=0)
 CONFIGS = [id3.TEXTBOOK, UNPRUNED, id3.Config(criterion="gini", min_leaf=3, group=True)]
 
 

@@ -70,6 +70,17 @@ def pessimistic(node, confidence):
     return attrs.evolve(node, children=children), sum(costs)
 
 
+def grown(case, config):
+    """The oracle's tree, or its second try where that is clearly the better."""
+    first = oracle(*case, config)
+    shares = id3.importances(first)
+    if not any(shares.values()) or weight(first) > config.hindsight:
+        return first
+    hindsight = {name: share / max(shares.values()) for name, share in shares.items()}
+    second = oracle(*case, config, hindsight=hindsight)
+    return second if pessimistic(second, 0.05)[1] < 0.9 * pessimistic(first, 0.05)[1] else first
+
+
 def fitted(case, config=id3.TEXTBOOK):
     return id3.fit(case[0], case[1], weights=case[2], config=config)
 
@@ -83,7 +94,7 @@ def test_pessimistic_pruning_equals_the_oracle(case, confidence):
 
 @given(SMALL, st.sampled_from([id3.ROBUST, id3.Config(parsimony=0.5), id3.Config(parsimony=2)]))
 def test_parsimony_keeps_the_leaves_that_earn_their_price(case, config):
-    full, pruned = oracle(*case, config), fitted(case, config)
+    full, pruned = grown(case, config), fitted(case, config)
     noise = errors(pessimistic(full, 0.05)[0]) / weight(full)
     price = config.parsimony * math.sqrt(noise) * math.log(max(weight(full), 1))
 
@@ -173,6 +184,25 @@ def test_robust_finds_nothing_in_noise_and_all_of_a_clean_rule():
     assert id3.size(id3.fit(rows, labels=noise, config=id3.ROBUST)).leaves == 1
     rule = [letter in "ace" and digit > 2 for letter, _, digit in rows]
     assert id3.size(id3.fit(rows, labels=rule, config=id3.ROBUST)).leaves == 3
+
+
+def monks(cells):
+    return cells[0] == cells[1] or cells[4] == 0
+
+
+def parity(cells):
+    return sum(cells[-3:]) % 2
+
+
+@pytest.mark.parametrize(("widths", "rule"), [((3, 3, 2, 3, 4, 2), monks), ((2,) * 9, parity)])
+def test_hindsight_finds_features_that_tell_only_together(widths, rule):
+    rows = [(*map(str, cells), rule(cells)) for cells in product(*map(range, widths))]
+    random.Random(0).shuffle(rows)
+    case = rows[50:], [*"abcdefghi"[: len(widths)], "y"], None
+    unpruned = attrs.evolve(id3.ROBUST, parsimony=0, hindsight=len(rows) - 50)
+    assert fitted(case, unpruned) == grown(case, unpruned) != oracle(*case, unpruned)
+    assert fitted(case, attrs.evolve(unpruned, hindsight=len(rows) - 51)) == oracle(*case, unpruned)
+    assert id3.evaluate(fitted(case, id3.ROBUST), rows[:50]).accuracy == 1
 
 
 def test_robust_beats_the_textbook_on_noisy_data():

@@ -190,6 +190,7 @@ def test_progress_rises_to_one():
         {"min_leaf": math.inf},
         {"min_gain": math.nan},
         {"memory": True},
+        {"hindsight": None},
         {"parsimony": "1"},
         {"criterion": "entropy"},
         {"group": "no"},

@@ -166,6 +166,7 @@ def test_forms_of_a_row(predict, row):
         ),
         (WEATHER_TREE, ("a",) * 3, ValueError, r"3 values, but the tree has 4 .*'windy'\)$"),
         (WEATHER_TREE, {"outlook": "rainy"}, KeyError, "the row has no 'windy'"),
+        (WEATHER_TREE, pd.DataFrame({"outlook": ["a"]}), TypeError, "use id3.predict_many"),
         (WEATHER_TREE, "abcd", TypeError, "a row must be a tuple"),
         (WEATHER_TREE, {"a", "b", "c", "d"}, TypeError, "a row must be a tuple"),
         (stump(IsMissing()), (1,), TypeError, "reads rows by name only"),
