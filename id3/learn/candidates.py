@@ -1,10 +1,14 @@
 """The training codes, laid out for scoring."""
 
+from collections.abc import Iterator
+from itertools import chain, count
+from typing import NamedTuple
+
 import attrs
 import numpy as np
 
 from id3.table.columns import Bools, Ints, narrowest
-from id3.table.training import Training
+from id3.table.training import Feature, Training
 
 _CELLS_AT_ONCE = 100_000  # about as many as stay in cache while they are scored
 
@@ -20,6 +24,7 @@ class Candidates:
     codes: Ints  # (rows, columns)
     widths: list[int]  # (columns,) each column's codes are below this
     categorical: int  # how many of the columns are
+    branches: int  # every split's branches are below this
     column: Ints  # (features,)
     twin: Ints  # (features,) for a feature that has none, its only column
     numeric: Bools  # (features,)
@@ -48,27 +53,46 @@ class Candidates:
         ]
 
 
+class _Ordering(NamedTuple):
+    """One column. These sort into the order of the columns."""
+
+    numeric: bool
+    width: int
+    feature: int
+    twin: bool
+
+
 def candidates_of(data: Training) -> Candidates:
-    features = data.features
-    ways = sorted(  # (numeric, width, feature, is a twin)
-        (each.numeric, each.missing + each.has_missing + each.numeric - twin, at, twin)
-        for at, each in enumerate(features)
-        for twin in range(1 + (each.numeric and each.has_missing))
-    )
-    widths = [width for _, width, _, _ in ways]
-    codes = np.empty((len(ways), len(data.labels)), narrowest(max(widths, default=0)))
-    for column, (numeric, width, at, twin) in zip(codes, ways, strict=True):
-        np.add(data.codes[at], numeric, out=column, dtype=column.dtype, casting="unsafe")
-        if twin:
-            column *= column != width
-    place = {(at, twin): column for column, (_, _, at, twin) in enumerate(ways)}
-    firsts = [place[at, 0] for at in range(len(features))]
+    """Lay the training codes out."""
+    orderings = sorted(chain.from_iterable(map(_orderings, data.features, count())))
+    widths = [each.width for each in orderings]
+    codes = np.empty((len(orderings), len(data.labels)), narrowest(max(widths, default=0)))
+    for column, each in zip(codes, orderings, strict=True):
+        column[:] = data.codes[each.feature]
+        if each.numeric:
+            column += 1
+        if each.twin:
+            column *= column != each.width  # missing cells, from the highest code to 0
+    place = {(each.feature, each.twin): column for column, each in enumerate(orderings)}
+    firsts = [place[at, False] for at in range(len(data.features))]
+    category_widths = [each.width for each in orderings if not each.numeric]
     return Candidates(
-        np.ascontiguousarray(codes.T),
-        widths,
-        sum(not each.numeric for each in features),
-        np.array(firsts, np.intp),
-        np.array([place.get((at, 1), first) for at, first in enumerate(firsts)], np.intp),
-        np.array([each.numeric for each in features], bool),
-        np.array([each.missing + each.numeric for each in features], np.intp),
+        codes=np.ascontiguousarray(codes.T),
+        widths=widths,
+        categorical=len(category_widths),
+        branches=max([2, *category_widths]),
+        column=np.array(firsts, np.intp),
+        twin=np.array([place.get((at, True), first) for at, first in enumerate(firsts)], np.intp),
+        numeric=np.array([each.numeric for each in data.features], bool),
+        missing=np.array([each.missing + each.numeric for each in data.features], np.intp),
     )
+
+
+def _orderings(feature: Feature, at: int) -> Iterator[_Ordering]:
+    in_use = feature.missing + feature.has_missing
+    if not feature.numeric:
+        yield _Ordering(False, in_use, at, twin=False)
+        return
+    yield _Ordering(True, 1 + in_use, at, twin=False)
+    if feature.has_missing:
+        yield _Ordering(True, in_use, at, twin=True)

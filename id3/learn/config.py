@@ -1,14 +1,13 @@
 """How a tree is grown and pruned."""
 
-import math
-from numbers import Real
 from typing import Literal, TypeAlias, get_args
 
 import attrs
 
 from id3.errors import OptionError
+from id3.tree.options import check_amount
 from id3.tree.text import check_depth
-from id3.tree.values import brief, plain
+from id3.tree.values import brief
 
 Criterion: TypeAlias = Literal["gain", "gain_ratio", "gini"]
 
@@ -43,12 +42,9 @@ class Config:
     route_unknown: bool = False
 
     def __attrs_post_init__(self) -> None:
-        if type(self.max_depth).__module__ == "numpy":  # as from a grid search over an arange
-            object.__setattr__(self, "max_depth", plain(self.max_depth))
         check_depth(self.max_depth)
         for name in ("min_leaf", "min_gain", "memory", "hindsight", "parsimony"):
-            if not 0 <= _number(value := getattr(self, name)) < math.inf:
-                raise OptionError(f"{name} must be a number, 0 or more, but is {brief(value)}")
+            check_amount(name, getattr(self, name))
         if self.criterion not in get_args(Criterion):
             raise OptionError(
                 f"criterion must be one of {get_args(Criterion)}, but is {brief(self.criterion)}"
@@ -67,15 +63,11 @@ def checked_config(config: object) -> Config:
     return config
 
 
-def check_confidence(confidence: object) -> None:
+def check_confidence(confidence: float) -> None:
     """Refuse a pruning level that is not one."""
-    if not 0 < _number(confidence) <= 0.5:
+    check_amount("confidence", confidence)
+    if not 0 < confidence <= 0.5:
         raise OptionError(f"confidence must be above 0 and at most 0.5, but is {brief(confidence)}")
-
-
-def _number(value: object) -> float:
-    """A real number as it is, and anything else as NaN, which lies in no range."""
-    return float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
 
 
 TEXTBOOK = Config()

@@ -1,8 +1,11 @@
-"""From each node's choice to its children's rows, and to a description of its test."""
+"""From each node's choice to its children's rows, and to its test.
 
-from collections.abc import Iterator
+A row's *branch* is its category, its group, or its side of the threshold. Each branch that some row
+takes becomes a child.
+"""
+
+from collections.abc import Iterable
 from itertools import pairwise, repeat
-from typing import Any
 
 import attrs
 import numpy as np
@@ -30,68 +33,66 @@ class Splits:
     arities: Ints  # each one's children follow those of the one before, in the level below
 
 
+@attrs.frozen(eq=False)
+class _Cuts:
+    """For each node whose feature is numeric, where it is cut."""
+
+    low: list[int]
+    high: list[int]
+    apart: list[bool]  # whether the cut parts missing cells from all others
+    missing: list[int]  # the child that got missing cells, or -1
+
+
 def divide(
     data: Training, candidates: Candidates, judge: Judge, choices: Choices, parts: Parts
 ) -> tuple[Splits, Level]:
-    """Send every row of a node that splits to a child."""
-    front = judge.front
-    rows, sizes = front.level.rows, front.sizes
-    code = candidates.codes.take(rows * len(candidates.widths) + choices.column.repeat(sizes))
-    numeric = candidates.numeric.take(choices.feature)
-    width = max(2, candidates.widths[candidates.categorical - 1]) if candidates.categorical else 2
-
-    # A row's branch is its category, or its group, or its side of the threshold.
-    branch, groups, sides = code, None, None
-    if candidates.categorical < len(candidates.widths):
-        sides = _sides(candidates, choices, code, sizes)
-        by_threshold = numeric.repeat(sizes)
-        branch = code * ~by_threshold
-    if judge.config.group and candidates.categorical:
-        branch, groups = _groups(judge, branch, width)
-    if sides is not None:
-        branch = branch + (sides.second & by_threshold)
-
-    keys, nodes = front.node * width + branch, choices.splits.nonzero()[0]
-    if len(nodes) < len(sizes):
-        kept = choices.splits.repeat(sizes)
-        rows, keys = rows.compress(kept), keys.compress(kept)
-    below, child_keys = grouped(data, rows, keys, len(sizes) * width)
-    parents = child_keys // width
+    """The splits that were chosen, and the level of their children."""
+    branch, cuts, groups = _branches(judge, candidates, choices)
+    below, parents, branches = _children(data, judge, choices.splits, branch, candidates.branches)
     starts, arities = runs_of(parents)
-    spans = list(map(slice, starts.tolist(), (starts + arities).tolist()))
-
-    features = choices.feature.take(nodes).tolist()
-    heaviest = _heaviest(below, spans) if judge.config.route_unknown else repeat(None)
-    categories = tuple((child_keys - parents * width).tolist())
-    tests = []
-    for node, feature, span, heavy in zip(nodes.tolist(), features, spans, heaviest, strict=False):
-        if sides is not None and data.features[feature].numeric:
-            tests.append(sides.test(parts, node, feature, heavy))
-        elif groups is not None:
-            tests.append(parts.categories(feature, groups[node], heavy))
+    nodes = parents.take(starts)
+    features, spans = choices.feature.take(nodes).tolist(), [*starts.tolist(), len(parents)]
+    defaults = _heaviest(below, spans) if judge.config.route_unknown else repeat(None)
+    tests: list[Test] = []
+    for node, feature, (start, end), default in zip(
+        nodes.tolist(), features, pairwise(spans), defaults, strict=False
+    ):
+        if not data.features[feature].numeric:
+            codes = groups[node] if groups else branches[start:end]
+            tests.append(parts.categories(feature, codes, default))
+        elif cuts.apart[node]:
+            tests.append(IsMissing())
         else:
-            tests.append(parts.categories(feature, categories[span], heavy))
+            missing = default if cuts.missing[node] < 0 else cuts.missing[node]
+            tests.append(parts.threshold(feature, cuts.low[node] - 1, cuts.high[node] - 1, missing))
     return Splits(nodes, features, tests, arities), below
 
 
-@attrs.frozen(eq=False)
-class _Sides:
-    """How a level's nodes would split, if their features are numeric."""
-
-    second: Bools  # (rows,) whether each goes to child 1
-    low: list[int]  # (nodes,) and so are the others
-    high: list[int]
-    apart: list[bool]  # the cut parts missing cells from all others
-    missing: list[int]  # the child that got missing cells, or -1
-
-    def test(self, parts: Parts, node: int, feature: int, default: int | None) -> Test:
-        if self.apart[node]:
-            return IsMissing()
-        missing = default if self.missing[node] < 0 else self.missing[node]
-        return parts.threshold(feature, self.low[node] - 1, self.high[node] - 1, missing)
+_Groups = list[tuple[tuple[int, ...], tuple[int, ...]]]  # each node's two groups of codes
+_NO_CUTS = _Cuts([], [], [], [])
 
 
-def _sides(candidates: Candidates, choices: Choices, code: Ints, sizes: Ints) -> _Sides:
+def _branches(
+    judge: Judge, candidates: Candidates, choices: Choices
+) -> tuple[Ints, _Cuts, _Groups]:
+    """Each row's branch; and the cuts and the groups, where the tree may have any."""
+    rows, sizes = judge.front.level.rows, judge.front.sizes
+    code = candidates.codes.take(rows * len(candidates.widths) + choices.column.repeat(sizes))
+    if candidates.categorical == len(candidates.widths):
+        category, groups = _grouped(judge, code, candidates.branches)
+        return category, _NO_CUTS, groups
+    side, cuts = _sides(candidates, choices, code, sizes)
+    if not candidates.categorical:
+        return side, cuts, []
+    numeric = candidates.numeric.take(choices.feature).repeat(sizes)
+    category, groups = _grouped(judge, code * ~numeric, candidates.branches)
+    return category + (side & numeric), cuts, groups
+
+
+def _sides(
+    candidates: Candidates, choices: Choices, code: Ints, sizes: Ints
+) -> tuple[Bools, _Cuts]:
+    """Whether each row goes to child 1 of a numeric split."""
     second = code > choices.low.repeat(sizes)
     apart, missing = [False] * len(sizes), [-1] * len(sizes)
     if candidates.has_twins:
@@ -101,11 +102,13 @@ def _sides(candidates: Candidates, choices: Choices, code: Ints, sizes: Ints) ->
         last_cut = choices.high == missing_code
         second ^= last_cut.repeat(sizes)  # `IsMissing` has the missing cells first
         apart, missing = last_cut.tolist(), np.where(met, goes_right, -1).tolist()
-    return _Sides(second, choices.low.tolist(), choices.high.tolist(), apart, missing)
+    return second, _Cuts(choices.low.tolist(), choices.high.tolist(), apart, missing)
 
 
-def _groups(judge: Judge, code: Ints, width: int) -> tuple[Bools, list[Any]]:
-    """Each row's group, and each node's two groups of codes. The first has the lowest code."""
+def _grouped(judge: Judge, code: Ints, width: int) -> tuple[Ints, _Groups]:
+    """Each row's group, or without grouping its category. The first group has the lowest code."""
+    if not judge.config.group:
+        return code, []
     census = census_of(judge.front, code[None], width)
     codes = census.cells.code.take(census.starts)
     starts, sizes = runs_of(census.segment)
@@ -119,7 +122,21 @@ def _groups(judge: Judge, code: Ints, width: int) -> tuple[Bools, list[Any]]:
     return in_second, list(zip(groups[::2], groups[1::2], strict=True))
 
 
-def _heaviest(below: Level, spans: list[slice]) -> Iterator[int]:
+def _children(
+    data: Training, judge: Judge, splits: Bools, branch: Ints, width: int
+) -> tuple[Level, Ints, tuple[int, ...]]:
+    """The level below the nodes that split, and each child's parent and branch."""
+    front = judge.front
+    rows, keys = front.level.rows, front.node * width + branch
+    if not splits.all():
+        kept = splits.repeat(front.sizes)
+        rows, keys = rows.compress(kept), keys.compress(kept)
+    below, child_keys = grouped(data, rows, keys, len(splits) * width)
+    parents = child_keys // width
+    return below, parents, tuple((child_keys - parents * width).tolist())
+
+
+def _heaviest(below: Level, spans: list[int]) -> Iterable[int]:
     """Each split's heaviest child; of those that tie, the first."""
     weights = np.add.reduceat(below.pair_weights, starts_of(below.spans)).tolist()
-    return (majority(dict(enumerate(weights[span]))) for span in spans)
+    return (majority(dict(enumerate(weights[start:end]))) for start, end in pairwise(spans))

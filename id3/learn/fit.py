@@ -1,7 +1,7 @@
 """Learning a tree from data."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, TypedDict, Unpack, overload
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypedDict, Unpack, overload
 
 from id3.learn.config import TEXTBOOK, Config, checked_config
 from id3.learn.gains import importances
@@ -21,6 +21,11 @@ class _Options(TypedDict, total=False):
     progress: Progress | None
 
 
+class _Grid(Protocol):
+    @property
+    def shape(self) -> object: ...
+
+
 @overload
 def fit(
     rows: object,
@@ -29,6 +34,12 @@ def fit(
     labels: Iterable[L],
     **options: Unpack[_Options],
 ) -> Tree[L]: ...
+@overload
+def fit(  # these iterate over names or arrays, which say nothing of the label's type
+    rows: Mapping[str, object] | _Grid,
+    names: Iterable[str] | None = None,
+    **options: Unpack[_Options],
+) -> Tree[Any]: ...
 @overload
 def fit(
     rows: Iterable[tuple[*tuple[object, ...], L]],

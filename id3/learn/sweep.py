@@ -121,7 +121,9 @@ def best_cuts(judge: Judge, ruler: Ruler, order: Ints, gaps: Bools) -> Cuts:
     item = tied.take(tied.searchsorted(offsets + starts))
     information = ruler.spread.take(item - offsets) / -_BIT
     tried = np.add.reduceat(allowed, starts, axis=1) if judge.config.charge else None
-    return Cuts(best / _BIT + NO_OFFER, information, item, tried)
+    gain = (best - _BIT) / _BIT
+    gain[best == 0] = NO_OFFER
+    return Cuts(gain, information, item, tried)
 
 
 def cut_cells(judge: Judge, cells: Cells, gaps: Bools) -> Cuts:

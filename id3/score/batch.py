@@ -47,10 +47,13 @@ class Answers(Generic[L]):
         return tuple(self.flat.labels.take(self.reached).tolist())
 
 
-def answer(tree: Tree[L], rows: object, *, strict: bool = False) -> Answers[L]:
-    """Move all rows down a tree, a depth at a time."""
+def answer(
+    tree: Tree[L], rows: object, *, strict: bool = False, only: Ints | None = None
+) -> Answers[L]:
+    """Move all rows, or `only` some, down a tree, a depth at a time."""
     check_tree(tree)
     table = as_table(rows, tree.schema.names if tree.schema else None, tree)
+    table = table if only is None else table.take(only)
     flat = remembered(tree, flattened)
     reached, notes = np.zeros(table.length, np.intp), np.zeros(table.length, np.int32)
     columns = _columns(tree, table, flat.features) if table.length else {}
@@ -60,7 +63,9 @@ def answer(tree: Tree[L], rows: object, *, strict: bool = False) -> Answers[L]:
             block = slice(start, min(start + _ROWS_AT_ONCE, table.length))
             _descend(flat, read, block, reached[block], notes[block])
     if (faults := notes & (FAULTY | UNKNOWN * bool(strict))).any():
-        _explain_fault(tree, columns, int(faults.nonzero()[0][0]), strict)
+        at = int(faults.nonzero()[0][0])
+        cells = {name: column.cell(at) for name, column in columns.items()}
+        _refuse(tree, cells, at if only is None else int(only[at]), strict)
     return Answers(flat, reached, notes.astype(bool))
 
 
@@ -130,7 +135,12 @@ def _cells(flat: Flat, read: list[_Reader], block: slice) -> tuple[Floats | None
 
 
 def _descend(flat: Flat, read: list[_Reader], block: slice, reached: Ints, notes: Ints) -> None:
-    """Fill in `reached` and `notes` for one block of rows."""
+    """Fill in `reached` and `notes` for one block of rows.
+
+    A row's move names a child, and a number at or below the slot's threshold takes the child
+    before that. No number is at or below NaN, which is the threshold of every other slot. The move
+    of a resting row is "child 1", which is its own slot.
+    """
     numbers, codes = _cells(flat, read, block)
     size = len(reached)
     rows, slots, noted = np.arange(size), reached.copy(), notes.copy()
@@ -149,9 +159,8 @@ def _descend(flat: Flat, read: list[_Reader], block: slice, reached: Ints, notes
         rows, slots, noted = rows.take(moving), slots.take(moving), noted.take(moving)
 
 
-def _explain_fault(tree: Tree[Any], columns: dict[str, Column], at: int, strict: bool) -> NoReturn:
-    """Raise what `predict` raises for this row."""
-    cells = {name: column.cell(at) for name, column in columns.items()}
+def _refuse(tree: Tree[Any], cells: dict[str, object], at: int, strict: bool) -> NoReturn:
+    """Raise what `predict` raises for row `at`."""
     try:
         follow(tree, {name: cell for name, cell in cells.items() if cell is not ABSENT}, strict)
     except DataError as error:

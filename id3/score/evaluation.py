@@ -82,7 +82,7 @@ def answer_examples(tree: Tree[L], given: Examples) -> Answers[L]:
             f"the rows have labels such as {brief(given.classes[0])}, but the tree gives labels "
             f"such as {brief(tree.label)}; convert them, or say which column is the label"
         )
-    return answer(tree, given.features if given.rows is None else given.features.take(given.rows))
+    return answer(tree, given.features, only=given.rows)
 
 
 def arrivals(answers: Answers[Any], given: Examples) -> Iterable[tuple[int, Any, float]]:

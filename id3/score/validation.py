@@ -17,8 +17,9 @@ from id3.score.evaluation import Evaluation, evaluated, from_confusion
 from id3.table.columns import Ints, Kinds
 from id3.table.examples import examples
 from id3.table.training import training
+from id3.tree.options import checked_int
 from id3.tree.traverse import Size, size
-from id3.tree.values import L, brief
+from id3.tree.values import L
 from id3.tree.words import grid
 
 
@@ -87,13 +88,11 @@ def cross_validate(
 
 def _dealt(labels: Ints, folds: int, seed: int) -> Ints:
     """Each row's fold: the rows are shuffled, sorted by label, and dealt out like cards."""
-    if type(folds) is not int or not 2 <= folds <= len(labels):
+    if checked_int("folds", folds, 2) > len(labels):
         raise OptionError(
-            f"folds must be an int from 2 to {len(labels)}, the row count, but is {brief(folds)}"
+            f"folds must be an int up to {len(labels)}, the row count, but is {folds}"
         )
-    if type(seed) is not int:
-        raise OptionError(f"seed must be an int, but is {brief(seed)}")
-    draw = random.Random(seed).random  # the one stream that Python promises never to change
+    draw = random.Random(checked_int("seed", seed, 0)).random  # a stream that will never change
     luck = np.fromiter(iter(draw, None), np.float64, len(labels))
     fold_of = np.empty(len(labels), np.intp)
     fold_of[np.lexsort((luck, labels))] = np.arange(len(labels)) % folds

@@ -18,24 +18,21 @@ _EXACT = 2.0**53  # below this, a float64 holds every integer
 
 
 def column(cells: Sequence[Any]) -> Column:
-    """Any cells as a column."""
+    """Any cells as a column, in which each keeps its type, as a label must."""
     types = set(map(type, cells))
-    if types <= _FLOATS and (numbers := _numbers(cells, types)) is not None:
-        return numbers
-    return _exactly(cells, types)
+    alike = types <= _INTS or types <= _FLOATS - _INTS
+    return (_numbers(cells, types) if alike else None) or _exactly(cells, types)
 
 
 def feature_column(cells: Sequence[Any]) -> Column:
-    """`column`, but quicker for text: only text equals text, so the types need no look.
-
-    It would not do for labels, among which a StrEnum member is not the text that it equals.
-    """
-    if type(cells[0]) is str:
+    """The same, but quicker: a feature's ints may become floats, and its StrEnum members text."""
+    if type(cells[0]) is str:  # only text equals text, so the cells' types need no look
         with suppress(TypeError):
             found = coded(cells)
             if set(map(type, found.values)) <= {str, NoneType}:
                 return found
-    return column(cells)
+    types = set(map(type, cells))
+    return (_numbers(cells, types) if types <= _FLOATS else None) or _exactly(cells, types)
 
 
 def _exactly(cells: Sequence[Any], types: set[type]) -> Coded:

@@ -14,7 +14,7 @@ from id3.tree.nodes import Tree
 from id3.tree.traverse import tests_of
 from id3.tree.values import as_float, brief, plain
 
-_MOST_WEIGHT = 1e150  # its square, which Gini needs, is still finite
+_MOST_WEIGHT = 1e150  # its square and its inverse's, which Gini needs, are still ordinary floats
 
 
 @attrs.frozen(eq=False)
@@ -53,7 +53,9 @@ def examples(
     if label is not None and labels is not None:
         raise OptionError("give `label`, a column's name, or `labels`, their values, but not both")
     if not isinstance(label, str | None):
-        raise OptionError("`label` must be a column's name; to pass the labels, write labels=...")
+        raise OptionError(
+            "`label` is a column's name, as text; to pass the labels, write labels=..."
+        )
     given = _checked_names(names)
     if isinstance(rows, Source):
         rows = rows.table(tree, labelled=labels is None, label=label, kinds=kinds)
@@ -65,11 +67,15 @@ def examples(
     if given is None and table.names is None and tree is not None:
         given = _schema_names(tree, len(table.columns), labelled=labels is None)
     series = name if isinstance(name := getattr(labels, "name", None), str) else None
-    if labels is None:
-        features, answers, label = _label_apart(table, given, label, tree)
-    else:
+    if labels is not None:
         features, label = _label_beside(table, given, series)
         answers = _one_per_row(labels, "`labels`", table.length)
+    elif not table.columns:
+        raise DataError("the rows are empty; each needs at least a label")
+    elif table.names is None:
+        features, answers, label = _label_by_position(table, given, label)
+    else:
+        features, answers, label = _label_apart(table, given, label, tree)
     kept, heavy = _weighed(weights, table.length)
     found = ranked_labels(answers, f"the label {brief(label)}" if label else "the label", kept)
     return Examples(features, kept, found.codes, tuple(found.values), label, heavy, series)
@@ -104,26 +110,27 @@ def _schema_names(tree: Tree[Any], width: int, labelled: bool) -> tuple[str, ...
 def _label_apart(
     table: Table, names: tuple[str, ...] | None, label: str | None, tree: Tree[Any] | None
 ) -> tuple[Table, Column, str | None]:
-    """Take the label's column out of a table."""
-    width = len(table.columns)
-    if not width:
-        raise DataError("the rows are empty; each needs at least a label")
-    if table.names is None:
-        if names is not None and len(names) not in (width - 1, width):
-            raise _wrong_count(names, width, ", with or without the label")
-        if label is None and (names is None or len(names) < width):
-            features = _default_names(width - 1) if names is None else names
-            return table.select(range(width - 1), features), table.columns[-1], None
-        names = _default_names(width) if names is None else names
-        if len(names) < width:  # only the label's own name can be left out
-            check_distinct(names := (*names, str(label)))
-        table = attrs.evolve(table, names=names)
+    """Take the label out of named columns. `names`, if given, picks and orders the features."""
     columns = table.names or ()
     if label is None:
         label = _label_name(columns, names, tree)
     answers = table.columns[_positions(columns, [label])[0]]
     features = tuple(name for name in (columns if names is None else names) if name != label)
     return table.select(_positions(columns, features), features), answers, label
+
+
+def _label_by_position(
+    table: Table, names: tuple[str, ...] | None, label: str | None
+) -> tuple[Table, Column, str | None]:
+    """Take the label out of positional columns, which `names` names, with or without the label."""
+    width = len(table.columns)
+    if names is None:
+        names = _default_names(width - 1 if label is None else width)
+    if len(names) == width - 1 and label not in names:
+        return table.select(range(width - 1), names), table.columns[-1], label
+    if len(names) != width:
+        raise _wrong_count(names, width, ", with or without the label")
+    return _label_apart(attrs.evolve(table, names=names), None, label, None)
 
 
 def _label_name(
@@ -197,11 +204,12 @@ def _weighed(weights: object, length: int) -> tuple[Ints | None, Floats | None]:
     if isinstance(values, list):
         values = [np.nan if isinstance(value, str) else as_float(value) for value in values]
     each = np.append(np.asarray(values, np.float64), np.nan).take(found.codes)
-    if not (usable := (each >= 0) & (each <= _MOST_WEIGHT / length)).all():
+    least, most = 1 / _MOST_WEIGHT, _MOST_WEIGHT / length
+    if not (usable := (each == 0) | ((each >= least) & (each <= most))).all():
         at = int(usable.argmin())
         raise DataError(
-            f"row {at} has the weight {brief(plain(column.cell(at)))}, but a weight must be a "
-            f"number from 0 to {_MOST_WEIGHT / length:.0e}"
+            f"row {at} has the weight {brief(plain(column.cell(at)))}, but a weight must be 0, "
+            f"or a number from {least:.0e} to {most:.0e}"
         )
     kept = each.nonzero()[0]
     if not len(kept):

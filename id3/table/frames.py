@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from id3.errors import DataError, DataTypeError
 from id3.table.columns import Coded, Column, Numbers, OnDemand, Table
 from id3.table.encode import column
+from id3.table.ranks import coded_numbers
+from id3.tree.rows import column_names
 
 
 def from_frame(frame: Any) -> Table | None:
@@ -20,9 +22,7 @@ def from_frame(frame: Any) -> Table | None:
     if isinstance(frame, np.ndarray):
         return _from_array(frame)
     if _is(frame, "pandas", "DataFrame"):
-        unnamed = list(frame.columns) == list(range(frame.shape[1]))
-        names = None if unnamed else tuple(map(str, frame.columns))
-        return _table(names, frame.shape, lambda at: frame.iloc[:, at])
+        return _table(column_names(list(frame.columns)), frame.shape, lambda at: frame.iloc[:, at])
     if _is(frame, "polars", "LazyFrame"):
         return from_frame(frame.collect())
     if _is(frame, "polars", "DataFrame"):
@@ -107,15 +107,16 @@ def _pandas(series: Any) -> Column | None:
     if not (categorical or dtype.kind in "biu" or isinstance(dtype, pd.StringDtype)):
         return None
     codes, values = series.factorize()  # -1 is missing
-    bins = categorical and isinstance(dtype.categories, pd.IntervalIndex)  # from pd.cut
-    return Coded(codes + 1, (None, *(map(str, values) if bins else values.tolist())), categorical)
+    return Coded(codes + 1, (None, *values.tolist()), categorical)
 
 
 def _polars(series: Any) -> Column | None:
     import polars as pl
 
     dtype = series.dtype
-    if dtype.is_float() or (dtype.is_integer() and dtype != pl.Int128 and not series.has_nulls()):
+    if dtype.is_float() or (
+        dtype.is_integer() and "128" not in str(dtype) and not series.has_nulls()
+    ):
         return _numpy(series.to_numpy())
     if dtype in (pl.String, pl.Categorical, pl.Enum):
         text = series.cast(pl.String)
@@ -131,15 +132,22 @@ def _arrow(array: Any) -> Column | None:
     import pyarrow as pa
 
     kind = array.type
+    if pa.types.is_dictionary(kind):  # its chunks may differ in their dictionaries
+        found = _arrow(array.cast(kind.value_type))
+        found = coded_numbers(found) if isinstance(found, Numbers) else found
+        return None if found is None else Coded(found.codes, found.values, categorical=True)
     if pa.types.is_floating(kind) or (pa.types.is_integer(kind) and not array.null_count):
         return _numpy(array.to_numpy(zero_copy_only=False))
     if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
         return None
-    if pa.types.is_null(kind) or isinstance(kind, pa.BaseExtensionType):
+    if (
+        pa.types.is_null(kind)
+        or pa.types.is_decimal(kind)
+        or isinstance(kind, pa.BaseExtensionType)
+    ):
         return column(array.to_pylist())
     encoded = array.dictionary_encode()
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     values = encoded.dictionary.to_pylist()
-    codes = encoded.indices.cast(pa.int32()).fill_null(len(values)).to_numpy()
-    return Coded(codes, (*values, None), pa.types.is_dictionary(kind))
+    return Coded(encoded.indices.fill_null(len(values)).to_numpy(), (*values, None))

@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from typing import Any
 
 from id3.errors import DataError, DataTypeError
-from id3.table.columns import Column, Source, Table
+from id3.table.columns import Column, OnDemand, Source, Table
 from id3.table.encode import column
 from id3.table.frames import from_frame, from_series
 from id3.table.rows import from_rows
@@ -43,9 +43,14 @@ def as_column(cells: object, what: str) -> Column:
         if len(frame.columns) != 1:
             raise DataError(f"{what} must be one column, but has {len(frame.columns)}")
         return frame.columns[0]
+    return column(list(_cells(cells, what)))
+
+
+def _cells(cells: object, what: str) -> Any:
+    """A column's cells in a form that has a length."""
     if isinstance(cells, str | bytes | Mapping | Set) or not isinstance(cells, Iterable):
         raise DataTypeError(f"{what} must hold one value for each row, but got {brief(cells)}")
-    return column(list(cells))
+    return cells if isinstance(cells, Sized) else list(cells)
 
 
 def check_distinct(names: Sequence[str], hint: str = "") -> None:
@@ -56,8 +61,10 @@ def check_distinct(names: Sequence[str], hint: str = "") -> None:
 
 
 def _from_columns(given: Mapping[Any, Any]) -> Table:
-    columns = tuple(as_column(cells, f"column {brief(name)}") for name, cells in given.items())
+    places = [f"column {brief(name)}" for name in given]
+    columns = list(map(_cells, given.values(), places))
     lengths = dict(zip(given, map(len, columns), strict=True))
     if len(set(lengths.values())) > 1:
         raise DataError(f"columns must be of one length, but their lengths are {brief(lengths)}")
-    return Table(tuple(given), columns, max(lengths.values(), default=0))
+    read = OnDemand(len(columns), lambda at: as_column(columns[at], places[at]))
+    return Table(tuple(given), read, max(lengths.values(), default=0))

@@ -17,7 +17,7 @@ _CELLS_AT_ONCE = 40_000  # a block this size stays in cache while it is read col
 
 def from_rows(given: Iterable[Any], names: Sequence[str] | None) -> Table:
     """Rows as a table. `names` serves only to read positional rows that stand among named ones."""
-    rows = given if isinstance(given, list | tuple) else list(given)
+    rows = given if isinstance(given, list | tuple) else list(map(_as_it_is_now, given))
     types = set(map(type, rows))
     if types <= {tuple, list}:
         return _positional(rows, None)
@@ -34,6 +34,17 @@ def from_rows(given: Iterable[Any], names: Sequence[str] | None) -> Table:
             _check_width(rows[at], at, len(names))
             views[at] = dict(zip(names, rows[at], strict=True))
     return _named(views)
+
+
+def _as_it_is_now(row: Any) -> Any:
+    """A row that stays as it is, though its iterator may refill the object for the next."""
+    if isinstance(row, tuple):
+        return row
+    try:
+        named = by_name(row)
+    except DataTypeError:
+        return row  # to be refused with its number
+    return tuple(row) if named is None else dict(named)
 
 
 def _view(row: object, at: int) -> Any:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from id3.errors import ColumnError, DataError, DataTypeError, OptionError, UnknownValueError
+from id3.errors import ColumnError, DataError, DataTypeError, UnknownValueError
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
+from id3.tree.options import check_amount
 from id3.tree.rows import by_name
 from id3.tree.schema import Schema
 from id3.tree.values import L, brief, label_order, plain
@@ -33,12 +34,13 @@ def probabilities(
     >>> probabilities(Leaf("yes", counts={"yes": 3, "no": 1}), {})
     {'no': 0.25, 'yes': 0.75}
     """
-    if not (isinstance(smoothing, int | float) and 0 <= smoothing < math.inf):
-        raise OptionError(f"smoothing must be a finite number, 0 or more, but is {smoothing!r}")
+    check_amount("smoothing", smoothing)
     node = follow(tree, row, strict)[-1]
     labels = sorted({*tree.counts, *node.counts, node.label}, key=label_order)
     if node.counts and smoothing:
-        found = _normalised({label: node.counts.get(label, 0) + smoothing for label in labels})
+        found = _normalised(
+            {label: node.counts.get(label, 0) + float(smoothing) for label in labels}
+        )
     else:
         found = shares(node)
     return FrozenMap((label, found.get(label, 0.0)) for label in labels)

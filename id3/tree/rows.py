@@ -10,7 +10,8 @@ from id3.tree.values import brief
 def by_name(row: Any) -> Mapping[Any, Any] | None:
     """The cells of a mapping or a record, by name; None for a row that has only positions.
 
-    A record is a NamedTuple, a dataclass, an attrs instance, or anything else with `keys()`.
+    A record is a NamedTuple, a dataclass, an attrs instance, a row of a structured array, or
+    anything else with `keys()`.
     """
     kind = type(row)
     if kind is tuple or kind is list:
@@ -26,15 +27,20 @@ def by_name(row: Any) -> Mapping[Any, Any] | None:
     if hasattr(kind, "__attrs_attrs__"):
         return {field.name: getattr(row, field.name) for field in kind.__attrs_attrs__}
     if len(getattr(row, "shape", ())) > 1:
-        raise DataTypeError(
-            "expected one row, but got a table; for many rows, use id3.predict_many"
-        )
+        raise DataTypeError("expected one row, but got a table; for many, use id3.predict_many")
     if hasattr(kind, "keys"):
-        keys = list(row.keys())
-        return {key: row[key] for key in keys} if all(isinstance(k, str) for k in keys) else None
+        names = column_names(keys := list(row.keys()))
+        return None if names is None else {n: row[k] for n, k in zip(names, keys, strict=True)}
+    if fields := getattr(getattr(row, "dtype", None), "names", None):
+        return {name: row[name] for name in fields}
     indexed = hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
     if indexed and not isinstance(row, str | bytes):
         return None
     raise DataTypeError(
         f"a row must be a tuple, a list, a mapping or a record, but got {brief(row)}"
     )
+
+
+def column_names(keys: list[object]) -> tuple[str, ...] | None:
+    """The keys of a frame or a series as text; None if they are just the positions 0, 1, ..."""
+    return None if keys == list(range(len(keys))) else tuple(map(str, keys))

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import accumulate, islice, takewhile
 
-from id3.errors import OptionError
 from id3.tree.conditions import branches
 from id3.tree.nodes import Leaf, Split, Tree, check_tree
+from id3.tree.options import checked_int
 from id3.tree.traverse import levels, size
-from id3.tree.values import L, brief
+from id3.tree.values import L
 from id3.tree.words import phrase, shown, tally
 
 _MOST_INDENTS = 40  # deeper lines state their depth, so that a chain's text is not quadratic
@@ -27,8 +27,8 @@ def to_text(tree: Tree[L], *, max_depth: int | None = None) -> str:
 
 def check_depth(max_depth: object) -> None:
     """Refuse a depth cut-off that is not one."""
-    if max_depth is not None and not (type(max_depth) is int and max_depth >= 0):
-        raise OptionError(f"max_depth must be None or an int, 0 or more, but is {brief(max_depth)}")
+    if max_depth is not None:
+        checked_int("max_depth", max_depth, 0)
 
 
 def overview(tree: Tree[L]) -> str:

@@ -28,6 +28,8 @@ def plain(cell: Any) -> Cell:
         return str.__str__(cell)
     if kind.__name__ in ("NAType", "NaTType"):
         return None
+    if kind.__name__ == "Interval" and kind.__module__.startswith("pandas"):  # a bin of pd.cut
+        return str(cell)
     if kind.__module__ == "numpy":
         if getattr(cell, "shape", None) == () and cell.dtype.kind in "biuf":
             return plain(float(cell) if cell.dtype.kind == "f" else cell.item())

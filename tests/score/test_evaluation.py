@@ -3,6 +3,7 @@
 import pickle
 
 import attrs
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -115,3 +116,17 @@ def test_folds_are_stratified_and_follow_the_seed():
 def test_bad_options(bad):
     with pytest.raises(id3.OptionError, match=f"{next(iter(bad))} must be an int"):
         id3.cross_validate(WEATHER, **bad)
+
+
+def test_errors_count_rows_without_weight_too():
+    with pytest.raises(id3.DataTypeError, match=r"^row 2: column 'outlook'"):
+        id3.evaluate(WEATHER_TREE, [*WEATHER[:2], (7, "", "", "", "no")], weights=[0, 0, 1])
+
+
+def test_options_may_be_numpy_scalars():
+    three = np.int64(3)
+    assert id3.cross_validate(WEATHER, folds=three, seed=three) == id3.cross_validate(
+        WEATHER, folds=3, seed=3
+    )
+    assert id3.prune_to_leaves(WEATHER_TREE, three) == id3.prune_to_leaves(WEATHER_TREE, 3)
+    assert id3.probabilities(WEATHER_TREE, WEATHER[2][:-1], smoothing=three)["no"] == 0.3

@@ -158,11 +158,11 @@ def test_other_dtypes():
         assert id3.fit(frame, kinds="categorical").test.groups == ((2**60,), (2**60 + 1,), (None,))
 
 
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, dict])
 @pytest.mark.parametrize("zone", [None, datetime.UTC])
 def test_dates_are_refused_unless_unused(make, zone):
     days = [datetime.datetime(2020, 1, day, tzinfo=zone) for day in (1, 2)]
-    frame = make({"day": days, "x": ["p", "q"], "y": [0, 1]})
+    frame = make({"day": pd.Series(days) if make is dict else days, "x": ["p", "q"], "y": [0, 1]})
     with pytest.raises(id3.DataTypeError, match=r"column 'day' has the dtype .* kind 'ignore'"):
         id3.fit(frame)
     tree = id3.fit(frame, kinds={"day": "ignore"})
@@ -258,6 +258,7 @@ FRAME = pd.DataFrame({"a": [1], "b": [1], "c": [1]})
         ({"weights": [1]}, "`weights` has 1 values"),
         ({"weights": [1, -1]}, "row 1 has the weight -1,"),
         ({"weights": [math.inf, 1]}, "row 0 has the weight inf,"),
+        ({"weights": [1, 1e-300]}, "row 1 has the weight 1e-300, but .* from 1e-150"),
         ({"weights": [1, None]}, "row 1 has the weight"),
         ({"weights": ["1", "2"]}, "row 0 has the weight '1'"),
         ({"weights": [0, 0]}, "all weights are zero"),
@@ -267,3 +268,47 @@ def test_bad_input_is_named(arguments, message):
     with pytest.raises(id3.ID3Error, match=message) as caught:
         id3.fit(**{"rows": ROWS, **arguments})
     assert isinstance(caught.value, ValueError)
+
+
+@pytest.mark.parametrize("kind", [list, dict])
+def test_an_iterator_may_refill_one_row(kind):
+    def refilled():
+        row = kind()
+        for cells in WEATHER:
+            row.__init__(cells if kind is list else zip(WEATHER_NAMES, cells, strict=True))
+            yield row
+
+    assert id3.fit(refilled(), WEATHER_NAMES) == WEATHER_TREE
+    with pytest.raises(id3.DataTypeError, match="row 1: a row must be a tuple"):
+        id3.fit(iter([("a", 1), "b1"]))
+
+
+def test_a_frames_rows_are_read_as_the_frame_is():
+    frame = pd.DataFrame([["n", 5, 2, 0], ["y", 5, 9, 0]]).drop(columns=0)
+    for cells in frame, frame.apply(pd.cut, bins=[-1, 5, 10]):
+        tree = id3.fit(cells, labels=["n", "y"])
+        assert [id3.predict(tree, row) for _, row in cells.iterrows()] == ["n", "y"]
+
+
+@pytest.mark.parametrize("dropped", [None, 2.5])
+def test_a_row_without_weight_has_no_say_in_the_labels_type(dropped):
+    tree = id3.fit([("a", 1), ("b", 2), ("c", dropped)], weights=[1, 1, 0])
+    assert repr(tree.counts) == "{1: 1, 2: 1}"
+
+
+def test_rarer_arrow_and_polars_types():
+    def chunk(start):
+        return pa.DictionaryArray.from_arrays(
+            pa.array(range(100), pa.int8()), [None, *map(str, range(start, start + 99))]
+        )
+
+    for make, cells in [
+        (pa.table, pa.chunked_array([chunk(0), chunk(100)])),
+        (pa.table, pa.array([Decimal("0.1"), Decimal(2)], pa.decimal32(3, 1))),
+        (pl.DataFrame, pl.Series([1, 2**100], dtype=pl.UInt128)),
+    ]:
+        rows, labels = (
+            zip(pa.array(cells).to_pylist() if make is pa.table else cells),
+            range(len(cells)),
+        )
+        assert id3.fit(make({"x0": cells}), labels=labels) == id3.fit(rows, labels=labels)

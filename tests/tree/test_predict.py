@@ -148,6 +148,7 @@ def database_row():
         Data("TRUE", "rainy"),
         Attrs("TRUE", "rainy"),
         database_row(),
+        np.array([("TRUE", "rainy")], [("windy", "U9"), ("outlook", "U9")])[0],
     ],
 )
 def test_forms_of_a_row(predict, row):

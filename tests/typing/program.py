@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any, NamedTuple, assert_never, assert_type
 
+import numpy as np
+
 import id3
 from id3 import Categories, IsMissing, Leaf, Split, Threshold, Tree
 
@@ -37,6 +39,8 @@ assert_type(id3.fit([Day("sunny", 85, False)]), Tree[bool])
 assert_type(id3.fit(lists, labels=[Play.NO, Play.YES]), Tree[Play])
 assert_type(id3.fit([{"outlook": "sunny", "play": "no"}], label="play"), Tree[Any])
 assert_type(id3.fit([{"outlook": "sunny", "play": True}]), Tree[Any])
+assert_type(id3.fit({"x": [1, 2], "y": [0, 1]}), Tree[Any])
+assert_type(id3.fit(np.zeros((2, 2))), Tree[Any])
 
 assert_type(id3.predict(tree, ("sunny", 85)), str)
 assert_type(id3.predict(id3.fit(flags), ["sunny"]), bool)
