@@ -18,7 +18,7 @@ from id3.tree.conditions import NoneOf
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
-from id3.tree.schema import Kind, Schema
+from id3.tree.schema import Kind, Schema, unused
 from id3.tree.traverse import Recursion, run, tests_of
 from id3.tree.values import Cell, Value, as_float, brief, odd_one
 
@@ -113,7 +113,7 @@ def tables(
     row: st.SearchStrategy[Any] = st.tuples(*cells, _draw_labels(draw, labels))
     least = max(min_rows, _draw_size(draw, max_rows // 2))
     drawn = draw(st.lists(row, min_size=least, max_size=max_rows))
-    return Table(tuple(drawn), (*columns, _label_name(columns)))
+    return Table(tuple(drawn), (*columns, unused("label", columns)))
 
 
 def consistent_tables(
@@ -200,7 +200,7 @@ def _schema(tree: Tree[L], columns: Features) -> Schema:
         "numeric" if any(isinstance(t, Threshold) for t in tests.get(name, ())) else "categorical"
         for name in columns
     ]
-    return Schema(columns, kinds, _label_name(columns))
+    return Schema(columns, kinds, unused("label", columns))
 
 
 def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
@@ -275,13 +275,6 @@ def _draw_labels(draw: st.DrawFn, given: st.SearchStrategy[L] | None) -> st.Sear
 def _draw_size(draw: st.DrawFn, most: int) -> int:
     """The larger of two draws, since Hypothesis gives the least number very often."""
     return max(draw(st.integers(0, most)), draw(st.integers(0, most)))
-
-
-def _label_name(columns: Features) -> str:
-    name = "label"
-    while name in columns:
-        name += "_"
-    return name
 
 
 def _check_sizes(**sizes: tuple[int, int]) -> None:

@@ -13,9 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from id3.export.outline import ways_out
 from id3.export.signature import Input
-from id3.tree.conditions import Between, Condition, OneOf
+from id3.tree.conditions import Between, Condition, OneOf, ways_out
 from id3.tree.nodes import Split, Tree
 from id3.tree.traverse import fold
 from id3.tree.values import Value

@@ -4,11 +4,12 @@ import json
 import math
 from typing import Any
 
-from id3.export.program import Language, body, integer, readers
+from id3.export.program import Language, body, readers
 from id3.export.signature import checked_text, outputs
 from id3.export.syntax import Syntax
 from id3.tree.nodes import Tree
 from id3.tree.values import Value
+from id3.tree.words import integer
 
 
 def to_javascript(tree: Tree[Any]) -> str:

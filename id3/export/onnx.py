@@ -8,9 +8,10 @@ import numpy as np
 
 from id3.errors import ExportError, missing_extra
 from id3.export.ensemble import Ensemble, Fork, codes, ensemble
-from id3.export.signature import Input, checked_text, float64_inputs, outputs, unused
+from id3.export.signature import Input, checked_text, float64_inputs, outputs
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
+from id3.tree.schema import unused
 
 _MOST_DEPTH = 1_200  # onnxruntime loads a tree by recursion, and crashes where its stack ends
 _MOST_ANSWERS = 2**24  # an answer's index leaves the ensemble as a float32

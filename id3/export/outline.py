@@ -11,9 +11,8 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from id3.tree.conditions import Condition, NoneOf, OneOf, branches, fallback
+from id3.tree.conditions import Condition, NoneOf, OneOf, ways_out
 from id3.tree.nodes import Split, Tree
-from id3.tree.routing import Test
 from id3.tree.traverse import fold
 from id3.tree.values import Value, cell_order
 
@@ -28,13 +27,6 @@ class Step:
     cases: tuple[Case, ...] = ()
     rest: "Step | None" = None
     nesting: int = 0
-
-
-def ways_out(test: Test) -> list[tuple[Condition, int | None]]:
-    """Each condition with its child, or None where the split answers. A cell meets exactly one."""
-    ways: list[tuple[Condition, int | None]] = [(way, at) for at, way in enumerate(branches(test))]
-    unrouted = fallback(test)
-    return ways if unrouted is None else [*ways, (unrouted, None)]
 
 
 def outline(tree: Tree[Any]) -> Step:

@@ -7,10 +7,11 @@ from typing import Any, assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from id3.export.outline import Step, outline, steps
-from id3.export.signature import SURROGATES, Input, checked_text, float64_inputs, outputs, unused
+from id3.export.signature import SURROGATES, Input, checked_text, float64_inputs, outputs
 from id3.tree.conditions import Between, Condition, NoneOf, OneOf, branches
 from id3.tree.nodes import Split, Tree
 from id3.tree.predict import shares
+from id3.tree.schema import unused
 from id3.tree.traverse import fold, size
 from id3.tree.values import Value
 

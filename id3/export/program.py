@@ -55,8 +55,3 @@ def readers(tree: Tree[Any], language: Language) -> list[str]:
     used = {reading(test) for tests in tests_of(tree).values() for test in tests}
     needed = used | {"anything"} if used else used
     return list({source: 0 for how, (_, source) in language.readers.items() if how in needed})
-
-
-def integer(number: int) -> str:
-    """An int in digits; in hexadecimal where Python would decline to write or read so many."""
-    return str(number) if number.bit_length() < 2000 else hex(number)

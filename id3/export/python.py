@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
-from id3.export.program import Language, body, integer, readers
+from id3.export.program import Language, body, readers
 from id3.export.signature import outputs
 from id3.export.syntax import Syntax
 from id3.tree.nodes import Tree
 from id3.tree.values import Value
+from id3.tree.words import integer
 
 
 def to_python(tree: Tree[Any]) -> str:

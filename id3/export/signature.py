@@ -1,14 +1,14 @@
 """What goes into an exported tree and what comes out, for targets whose values have types."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from enum import Enum
 from typing import Any, Literal, TypeAlias, cast
 
 import attrs
 
 from id3.errors import ExportError
-from id3.tree.nodes import Tree, walk
+from id3.tree.nodes import Tree
 from id3.tree.routing import Categories, Test, Threshold
 from id3.tree.schema import Schema
 from id3.tree.traverse import labels_of, tests_of
@@ -84,9 +84,9 @@ def check_float64(column: Input, target: str) -> None:
 def outputs(tree: Tree[Any], target: str, integer_bits: int | None = None) -> dict[Any, Value]:
     """What stands for each label, in label order: all of one type, and an Enum member's name."""
     found = {label: label.name if isinstance(label, Enum) else label for label in labels_of(tree)}
-    if type(next(iter(found))) is float:  # then ints have become floats, which must change none
-        for label in {label for node in walk(tree) for label in (node.label, *node.counts)}:
-            if label not in found:
+    if any(type(label) is float for label in found):
+        for label in found:
+            if type(label) is int:  # no float equals it
                 raise _unfit_label(label, f"{target} gives these labels as float64")
     elif integer_bits is not None:
         bound = 2 ** (integer_bits - 1)
@@ -111,13 +111,6 @@ def checked_text(text: str, target: str, forbidden: str = SURROGATES) -> str:
             f"{brief(text)}; take it out of the data and fit again"
         )
     return text
-
-
-def unused(name: str, taken: Container[object]) -> str:
-    """`name`, with as many underscores after it as keep it out of `taken`."""
-    while name in taken:
-        name += "_"
-    return name
 
 
 def _categories(test: Test) -> Iterable[Value]:

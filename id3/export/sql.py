@@ -8,10 +8,11 @@ import attrs
 from id3.errors import ExportError, OptionError
 from id3.export.dialects import DIALECTS, Dialect, DialectName
 from id3.export.outline import Step, merged, outline, steps
-from id3.export.signature import Input, check_float64, inputs, outputs, unused
+from id3.export.signature import Input, check_float64, inputs, outputs
 from id3.export.syntax import Syntax, spell
 from id3.tree.conditions import Between, Condition
 from id3.tree.nodes import Split, Tree
+from id3.tree.schema import unused
 from id3.tree.values import Value, as_float, brief
 
 _MOST_NESTING = 7  # SQLite's parser takes about twice that; the rest is for the query around

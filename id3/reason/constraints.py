@@ -15,7 +15,7 @@ from id3.reason.cells import Cells, cells_of, meet
 from id3.reason.domains import Domain, Domains
 from id3.reason.rows import plain_cell, wrong_type
 from id3.tree.conditions import Between, NoneOf, OneOf
-from id3.tree.nodes import Tree
+from id3.tree.nodes import Tree, walk
 from id3.tree.traverse import labels_of
 from id3.tree.values import as_float, brief, family, plain_label, whole
 
@@ -47,7 +47,8 @@ def checked_label(tree: Tree[Any], label: object) -> Any:
             f"the label {brief(label)} is not of the type of the tree's labels, {brief(labels)}; "
             "give it as the tree does"
         )
-    if tree.counts and not isinstance(wanted, bool | Enum) and wanted not in labels:
+    unheard_of = not isinstance(wanted, bool | Enum) and wanted not in labels
+    if unheard_of and any(node.counts for node in walk(tree)):
         raise OptionError(
             f"the tree was not trained on the label {brief(label)}; use one of {brief(labels)}"
         )
@@ -135,7 +136,20 @@ def _listed(name: str, values: Iterable[object], domain: Domain) -> OneOf:
     for cell in present:
         if family(cell) != (known := domain.family or family(present[0])):
             raise wrong_type(name, cell, known)
+    if domain.family == "text":
+        _check_spelling(name, set(present).difference(domain.known), domain)
     return OneOf(tuple(sorted(set(map(whole, present)))), len(present) < len(cells))
+
+
+def _check_spelling(name: str, unseen: Collection[object], domain: Domain) -> None:
+    """Refuse a word that is a known category but for its case or padding."""
+    spellings = {str(known).strip().casefold(): known for known in domain.known} if unseen else {}
+    for word in sorted(map(str, unseen)):
+        if len(folded := word.strip().casefold()) > 2 and folded in spellings:
+            raise OptionError(
+                f"column {brief(name)}: the tree does not know {brief(word)}; "
+                f"did you mean {brief(spellings[folded])}?"
+            )
 
 
 def _interval(name: str, span: Range) -> Cells:

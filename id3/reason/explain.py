@@ -6,7 +6,7 @@ from typing import Any, Generic, final
 import attrs
 
 from id3.reason.rows import cell_of, named
-from id3.tree.conditions import Condition, OneOf, branches, fallback
+from id3.tree.conditions import Condition, OneOf, ways_out
 from id3.tree.nodes import L_co, Split, Tree, remembered
 from id3.tree.predict import follow
 from id3.tree.values import Cell, L
@@ -76,13 +76,13 @@ def explain(tree: Tree[L], row: object) -> Explanation[L]:
 
 def _step(split: Split[L], cell: Cell) -> Step[L]:
     child = split.test.route(cell)
-    condition = remembered(split, _conditions)[-1 if child is None else child]
+    condition = remembered(split, _conditions)[child]
     counts = split.counts if child is None else split.children[child].counts
     return Step(split.feature, cell, condition, counts, split.test.knows(cell), child is None)
 
 
-def _conditions(split: Any) -> tuple[Any, ...]:
-    return (*branches(split.test), fallback(split.test))
+def _conditions(split: Any) -> Mapping[int | None, Condition]:
+    return {child: condition for condition, child in ways_out(split.test)}
 
 
 def _counted(counts: Mapping[Any, float]) -> str:

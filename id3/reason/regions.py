@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from id3.reason.cells import Cells, cells_of, meet
 from id3.reason.domains import Domains
-from id3.tree.conditions import branches, fallback
+from id3.tree.conditions import ways_out
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.values import L
 
@@ -130,8 +130,7 @@ def tree_choices() -> Callable[[Any], Choice[Any] | None]:
         if not isinstance(place, Split):
             return None
         if id(test := place.test) not in by_test:
-            conditions = (*branches(test), fallback(test))
-            by_test[id(test)] = [cells_of(each) for each in conditions if each is not None]
+            by_test[id(test)] = [cells_of(condition) for condition, _ in ways_out(test)]
         places: list[Place[Any]] = [*place.children, Fallback(place)]
         return place.feature, zip(by_test[id(test)], places, strict=False)
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from id3.errors import ColumnError, DataTypeError
+from id3.errors import DataTypeError
 from id3.tree.predict import positions
-from id3.tree.rows import by_name
+from id3.tree.routing import mismatch
+from id3.tree.rows import absent, by_name, in_column
 from id3.tree.schema import Schema
-from id3.tree.values import Cell, brief, plain
+from id3.tree.values import Cell, plain
 
 
 def named(row: Any, schema: Schema | None) -> Mapping[str, Any]:
@@ -21,7 +22,7 @@ def named(row: Any, schema: Schema | None) -> Mapping[str, Any]:
 def cell_of(row: Mapping[str, Any], feature: str) -> Cell:
     """The built-in value of one of a row's cells."""
     if feature not in row:
-        raise ColumnError(f"the row has no {brief(feature)}; give it a value, or None for missing")
+        raise absent(feature)
     return plain_cell(row[feature], feature)
 
 
@@ -30,12 +31,9 @@ def plain_cell(value: object, feature: str) -> Cell:
     try:
         return plain(value)
     except DataTypeError as error:
-        raise DataTypeError(f"column {brief(feature)}: {error}") from None
+        raise in_column(feature, error) from None
 
 
 def wrong_type(feature: str, cell: Cell, known: object) -> DataTypeError:
     """The error for a cell that is not of the `known` family."""
-    return DataTypeError(
-        f"column {brief(feature)}: got {brief(cell)}, but the tree knows {known} here; "
-        "convert the value to that type"
-    )
+    return in_column(feature, mismatch(cell, known))

@@ -12,7 +12,7 @@ from id3.render.colours import GREY, assign_colours
 from id3.tree.conditions import Condition, branches
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.predict import shares
-from id3.tree.text import check_depth
+from id3.tree.text import check_depth, title
 from id3.tree.traverse import labels_of, size
 from id3.tree.words import amount, phrase, shown
 
@@ -68,8 +68,7 @@ def draw(tree: Tree[Any], max_depth: int | None) -> Drawing:
     legend = {colour: shown(label) for label, colour in colours.items()}
     if others := len(labels) - len(colours):
         legend[GREY] = counted(others, "other")
-    title = shown(tree.schema.label) if tree.schema and tree.schema.label else "label"
-    return Drawing(title, legend, tuple(_boxes(tree, max_depth, colours)))
+    return Drawing(title(tree), legend, tuple(_boxes(tree, max_depth, colours)))
 
 
 def wrapped(text: str) -> list[str]:

@@ -72,6 +72,13 @@ def fallback(test: Test) -> Condition | None:
     return None
 
 
+def ways_out(test: Test) -> list[tuple[Condition, int | None]]:
+    """Each condition with its child, or None where the split answers. A cell meets exactly one."""
+    ways: list[tuple[Condition, int | None]] = [(way, at) for at, way in enumerate(branches(test))]
+    unrouted = fallback(test)
+    return ways if unrouted is None else [*ways, (unrouted, None)]
+
+
 def _outside(test: Categories, but: int | None) -> NoneOf:
     """The cells that no group names, leaving the group `but` out of account."""
     named = tuple(cell for child, group in enumerate(test.groups) if child != but for cell in group)

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from id3.errors import ColumnError, DataError, DataTypeError, UnknownValueError
+from id3.errors import DataError, DataTypeError, UnknownValueError
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
 from id3.tree.options import check_amount
-from id3.tree.rows import by_name
+from id3.tree.rows import absent, by_name, in_column
 from id3.tree.schema import Schema
 from id3.tree.values import L, brief, label_order, plain
 
@@ -70,15 +70,13 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
         elif node.feature in named:
             cell = named[node.feature]
         else:
-            raise ColumnError(
-                f"the row has no {brief(node.feature)}; give it a value, or None for missing"
-            )
+            raise absent(node.feature)
         try:
             if type(cell) is not str and (type(cell) is not float or cell != cell):
                 cell = plain(cell)
             child = node.test.route(cell)
         except DataTypeError as error:
-            raise DataTypeError(f"column {brief(node.feature)}: {error}") from None
+            raise in_column(node.feature, error) from None
         if strict and not node.test.knows(cell):
             raise UnknownValueError(
                 f"column {brief(node.feature)}: the split that this row reaches does not know "

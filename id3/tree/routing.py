@@ -70,7 +70,7 @@ class Categories(_Indexed):
         if child is not None:
             return child
         if cell is not None and self._family and (type(cell) is str) != (self._family == "text"):
-            raise _mismatch(cell, self._family)
+            raise mismatch(cell, self._family)
         return self.otherwise
 
     def knows(self, cell: Cell) -> bool:
@@ -112,7 +112,7 @@ class Threshold:
             if cell is None:
                 return self.missing
             if isinstance(cell, str):
-                raise _mismatch(cell, "numbers")
+                raise mismatch(cell, "numbers")
             cell = as_float(cell)
         return 0 if cell <= self.value else 1
 
@@ -181,7 +181,8 @@ def _check_child(child: object, name: str, arity: int) -> None:
         )
 
 
-def _mismatch(cell: Cell, known: object) -> DataTypeError:
+def mismatch(cell: Cell, known: object) -> DataTypeError:
+    """The error for a cell that is not of the `known` family."""
     return DataTypeError(
         f"got {brief(cell)}, but the tree knows {known} here; convert the value to that type"
     )

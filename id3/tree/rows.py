@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from id3.errors import DataTypeError
+from id3.errors import ColumnError, DataTypeError
 from id3.tree.values import brief
 
 
@@ -44,3 +44,13 @@ def by_name(row: Any) -> Mapping[Any, Any] | None:
 def column_names(keys: list[object]) -> tuple[str, ...] | None:
     """The keys of a frame or a series as text; None if they are just the positions 0, 1, ..."""
     return None if keys == list(range(len(keys))) else tuple(map(str, keys))
+
+
+def absent(feature: str) -> ColumnError:
+    """The error for a row that has no cell for `feature`."""
+    return ColumnError(f"the row has no {brief(feature)}; give it a value, or None for missing")
+
+
+def in_column(feature: str, error: DataTypeError) -> DataTypeError:
+    """An error about a cell, with the name of its column."""
+    return DataTypeError(f"column {brief(feature)}: {error}")

@@ -1,7 +1,7 @@
 """The columns that a tree was trained on."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, Literal, TypeAlias, final, get_args
 
 import attrs
@@ -61,3 +61,10 @@ def listed(items: Any, what: str) -> tuple[Any, ...]:
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise TreeError(f"{what} must be a tuple or a list, but got {brief(items)}")
     return tuple(items)
+
+
+def unused(name: str, taken: Container[object]) -> str:
+    """`name`, with as many underscores after it as keep it out of `taken`."""
+    while name in taken:
+        name += "_"
+    return name

@@ -48,10 +48,14 @@ def overview(tree: Tree[L]) -> str:
     return "\n".join(lines)
 
 
+def title(tree: Tree[L]) -> str:
+    """What a tree predicts, as the heading of its text or picture."""
+    return shown(tree.schema.label) if tree.schema and tree.schema.label else "label"
+
+
 def _lines(tree: Tree[L], max_depth: int | None) -> Iterator[str]:
     check_tree(tree)
-    title = shown(tree.schema.label) if tree.schema and tree.schema.label else "label"
-    stack = [(tree, title, "", 0)]  # a node, its heading, the indent of its children, its depth
+    stack = [(tree, title(tree), "", 0)]  # a node, its heading, its children's indent, its depth
     while stack:
         node, heading, indent, depth = stack.pop()
         counts = f"  [{tally(node.counts)}]" if node.counts else ""

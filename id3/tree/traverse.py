@@ -89,14 +89,19 @@ def size(tree: Tree[L]) -> Size:
 
 
 def labels_of(tree: Tree[L]) -> tuple[L, ...]:
-    """Every label that a tree gives or counts, in label order. Ints among floats are floats."""
+    """Every label that a tree gives or counts, in label order.
+
+    Among floats, an int is given as the float that equals it, if there is one.
+    """
     return remembered(tree, _labels)
 
 
 def _labels(tree: Tree[L]) -> tuple[L, ...]:
     found = typed_labels(tree)
     floats = any(kind is float for kind, _ in found)
-    labels: set[Any] = {as_float(label) if floats else label for _, label in found}
+    labels: set[Any] = {
+        as_float(label) if floats and as_float(label) == label else label for _, label in found
+    }
     return tuple(sorted(labels, key=label_order))
 
 

@@ -17,7 +17,12 @@ def shown(value: object) -> str:
     if isinstance(value, str):
         bare = value.isprintable() and value == value.strip() and ", " not in value
         return value if bare and value not in ("", "missing") else repr(value)
-    return repr(value)
+    return integer(value) if type(value) is int else repr(value)
+
+
+def integer(number: int) -> str:
+    """An int in digits; in hexadecimal where Python would decline to write or read so many."""
+    return str(number) if number.bit_length() < 2000 else hex(number)
 
 
 def amount(weight: float) -> str:

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import id3
-from id3.export.outline import ways_out
+from id3.tree.conditions import ways_out
 from id3.tree.predict import follow
 from tests.export.engines import needs
 from tests.samples import ROOT

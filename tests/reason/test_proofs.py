@@ -266,3 +266,23 @@ def test_a_category_is_made_up_only_to_save_a_change():
 def test_a_counterfactual_checks_the_whole_question(row, fixed, error, message):
     with pytest.raises(error, match=message):
         id3.counterfactual(Split("y", FLAG, [NO, above(0)]), row, "yes", fixed=fixed)
+
+
+def test_an_int_label_that_no_float_equals_stays_itself_among_floats():
+    tree = Split("x", Threshold(0, 0), [Leaf(n, counts={n: 1}) for n in (0.5, BIG + 1)])
+    assert [change.old for change in id3.differences(tree, Leaf(0.5))] == [BIG + 1]
+    assert id3.witness(tree, BIG + 1) == {"x": 1}
+    assert str(BIG + 1) in id3.to_mermaid(tree)
+
+
+@pytest.mark.parametrize("render", [id3.to_text, id3.to_html, lambda tree: str(id3.rules(tree))])
+def test_an_integer_of_more_digits_than_python_prints_is_shown_in_hexadecimal(render):
+    assert hex(10**5000) in render(unless([10**5000]))
+
+
+def test_a_misspelling_cannot_pass_for_a_proof():
+    guarded = Split("windy", id3.IsMissing(), [Leaf("no"), WEATHER_TREE])
+    with pytest.raises(id3.OptionError, match="not trained on the label 'Yes'"):
+        id3.witness(guarded, "Yes")
+    with pytest.raises(id3.OptionError, match="does not know 'True'; did you mean 'TRUE'"):
+        id3.witness(guarded, "no", where={"outlook": "rainy", "windy": "True"})
