@@ -16,8 +16,9 @@ from id3.tree.nodes import Tree, check_tree, remembered
 from id3.tree.predict import follow, positions
 from id3.tree.values import L, Value, as_float, plain
 
-_ROWS_AT_ONCE = 8192
-_STEPS_AT_ONCE = 4  # between looks at which rows have come to rest
+_ROWS_AT_ONCE = 16_000
+_MOST_CELLS = 8_000_000  # in a block, which has fewer rows if the tree has many features
+_STEPS_AT_ONCE = 6  # between looks at which rows have come to rest
 
 
 def predict_many(tree: Tree[L], rows: object, *, strict: bool = False) -> tuple[L, ...]:
@@ -59,8 +60,9 @@ def answer(
     columns = _columns(tree, table, flat.features) if table.length else {}
     if columns:
         read = list(map(_reader, columns.values(), flat.categories))
-        for start in range(0, table.length, _ROWS_AT_ONCE):
-            block = slice(start, min(start + _ROWS_AT_ONCE, table.length))
+        step = min(_ROWS_AT_ONCE, _MOST_CELLS // len(read) + 1)
+        for start in range(0, table.length, step):
+            block = slice(start, min(start + step, table.length))
             _descend(flat, read, block, reached[block], notes[block])
     if (faults := notes & (FAULTY | UNKNOWN * bool(strict))).any():
         at = int(faults.nonzero()[0][0])
@@ -137,23 +139,26 @@ def _cells(flat: Flat, read: list[_Reader], block: slice) -> tuple[Floats | None
 def _descend(flat: Flat, read: list[_Reader], block: slice, reached: Ints, notes: Ints) -> None:
     """Fill in `reached` and `notes` for one block of rows.
 
-    A row's move names a child, and a number at or below the slot's threshold takes the child
-    before that. No number is at or below NaN, which is the threshold of every other slot. The move
-    of a resting row is "child 1", which is its own slot.
+    A row's move names a child; without codes, child 1. A number at or below the slot's threshold
+    takes the child before that. No number is at or below NaN, which is the threshold of every other
+    slot. The move of a resting row is child 1 too, which is its own slot.
     """
     numbers, codes = _cells(flat, read, block)
     size = len(reached)
     rows, slots, noted = np.arange(size), reached.copy(), notes.copy()
     while len(rows):
         for _ in range(_STEPS_AT_ONCE):
-            cell = flat.feature.take(slots) * size + rows
-            child: Any = 1
+            cell = flat.feature.take(slots)
+            cell *= size
+            cell += rows
+            onward = flat.second.take(slots)
             if codes is not None:
                 child, note = flat.moves.at(flat.key.take(slots) + codes.take(cell))
+                onward += child - 1
                 noted |= note
             if numbers is not None:
-                child = child - (numbers.take(cell) <= flat.threshold.take(slots))
-            slots = flat.first.take(slots) + child
+                onward -= numbers.take(cell) <= flat.threshold.take(slots)
+            slots = onward
         reached[rows], notes[rows] = slots, noted
         moving = (~flat.resting.take(slots)).nonzero()[0]
         rows, slots, noted = rows.take(moving), slots.take(moving), noted.take(moving)

@@ -62,7 +62,7 @@ class Flat:
     nodes: tuple[Tree[Any], ...]  # (slots,)
     labels: NDArray[np.object_]  # (slots,)
     resting: Bools  # (slots,) whether a row here has its answer
-    first: Ints  # (slots,) the slot of child 0
+    second: Ints  # (slots,) the slot of child 1; for a resting row, its own
     feature: Ints  # (slots,)
     threshold: Floats  # (slots,) NaN for other tests
     key: Ints  # (slots,) the key of the slot's move for code 0
@@ -103,7 +103,7 @@ def flattened(tree: Tree[Any]) -> Flat:
         nodes=tuple(nodes),
         labels=np.fromiter([node.label for node in nodes], object, len(nodes)),
         resting=column(True, False),
-        first=column(np.arange(len(nodes)) - 1, firsts),  # a resting row takes "child 1": itself
+        second=column(np.arange(len(nodes)) - 1, firsts) + 1,
         feature=column(0, split_features),
         threshold=column(math.nan, limits),
         key=column(len(tests), split_tests) * moves.stride,

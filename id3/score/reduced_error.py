@@ -34,7 +34,7 @@ def prune_reduced_error(
     for slot, actual, weight in arrivals(answers, given):
         seen[slot][actual] = weight  # type: ignore[assignment]
     pruned: dict[int, tuple[Tree[L], float]] = {}
-    firsts, resting = flat.first.tolist(), flat.resting.tolist()
+    firsts, resting = (flat.second - 1).tolist(), flat.resting.tolist()
     for slot, node in reversed(list(enumerate(flat.nodes))):  # children before their parents
         below = []
         if isinstance(node, Split) and not resting[slot]:

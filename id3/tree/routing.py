@@ -95,7 +95,8 @@ class Threshold:
 
     def __init__(self, value: float, missing: int | None = None) -> None:
         number: Any = value if type(value) is float else _plain(value)
-        if type(number) not in (int, float) or not math.isfinite(number := as_float(number)):
+        number = as_float(number) if type(number) is int else number
+        if type(number) is not float or not math.isfinite(number):
             raise TreeError(f"a threshold must be a finite number, but got {brief(value)}")
         _check_child(missing, "missing", 2)
         object.__setattr__(self, "value", number + 0.0)  # -0.0 and 0.0 are one threshold

@@ -180,10 +180,10 @@ def test_bad_rows(predict, tree, row, error, message):
 
 
 def test_a_batch_names_its_first_bad_row():
-    rows = [{"x": 1}] * 9000 + [{"x": None}, {"x": "one"}, {}]
-    with pytest.raises(id3.DataTypeError, match=r"^row 9001: column 'x'"):
+    rows = [{"x": 1}] * 20000 + [{"x": None}, {"x": "one"}, {}]
+    with pytest.raises(id3.DataTypeError, match=r"^row 20001: column 'x'"):
         id3.predict_many(stump(Threshold(2)), rows)
-    with pytest.raises(id3.UnknownValueError, match=r"^row 9000: .* missing values"):
+    with pytest.raises(id3.UnknownValueError, match=r"^row 20000: .* missing values"):
         id3.predict_many(stump(Threshold(2)), rows, strict=True)
 
 
