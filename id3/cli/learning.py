@@ -16,7 +16,7 @@ from id3.cli.options import (
     role_options,
 )
 from id3.cli.streams import put, writing
-from id3.cli.terminal import progress, say
+from id3.cli.terminal import note, progress, say
 from id3.tree.words import shown
 
 if TYPE_CHECKING:
@@ -39,21 +39,25 @@ def fit(
     as_json: bool,
 ) -> None:
     """Learn a tree from FILE, and print it."""
-    from id3.cli.lesson import facts, read_lesson, summary
+    from id3.cli.lesson import read_lesson
+    from id3.cli.summary import facts, lone_leaf, summary, unsaved_options
 
     # The output is opened first, so that a wrong path does not cost the user a long fit.
-    with nullcontext() if output is None else writing(output, file) as write:
+    with nullcontext() if output is None else writing(output, file, form="json") as write:
         lesson = read_lesson(file, options, roles)
         with progress("Learning") as report:
             tree = id3.fit(lesson.table, **lesson.arguments, config=config, progress=report)
         if write:
             write(id3.to_json(tree))
-    read = facts(lesson, tree)
+    read = facts(lesson.table, tree)
     say(summary(read))
     if output != "-":
         put(reports.dumps(read | attrs.asdict(id3.size(tree))) if as_json else tree)
-        if output is not None:
-            say(f"Saved the tree to {shown(output)}.")
+    note(lone_leaf(tree, config))
+    if output is not None:
+        note(unsaved_options(options))
+    if output not in (None, "-"):
+        say(f"Saved the tree to {shown(output)}.")
 
 
 @click.command()

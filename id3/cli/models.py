@@ -1,34 +1,15 @@
 """The commands that need only a saved tree: `show`, `diff` and `export`."""
 
-from collections.abc import Mapping
-from pathlib import PurePath
 from typing import Any
 
 import click
 
 import id3
 from id3.cli import reports
+from id3.cli.forms import PICTURES, PROGRAMS, implied
 from id3.cli.options import json_option, output_option
 from id3.cli.streams import put
 from id3.cli.terminal import say
-
-# Each form, and the suffixes of output files that imply it.
-_PICTURES = {
-    "text": (),
-    "rules": (),
-    "dot": (".dot", ".gv"),
-    "mermaid": (".mmd",),
-    "svg": (".svg",),
-    "png": (".png",),
-    "html": (".html", ".htm"),
-}
-_PROGRAMS = {
-    "sql": (".sql",),
-    "pmml": (".pmml", ".xml"),
-    "onnx": (".onnx",),
-    "python": (".py",),
-    "javascript": (".js", ".mjs"),
-}
 
 
 @click.command()
@@ -36,7 +17,7 @@ _PROGRAMS = {
 @click.option(
     "--as",
     "form",
-    type=click.Choice(_PICTURES),
+    type=click.Choice(PICTURES),
     help="The form. By default text, or what the output's suffix implies.",
 )
 @click.option("--max-depth", type=int, help="Cut off the splits at this depth.")
@@ -51,7 +32,7 @@ def show(
     model: str, form: str | None, max_depth: int | None, highlight: tuple[str, ...], output: str
 ) -> None:
     """Print or draw the tree in MODEL."""
-    form = form or _implied(output, _PICTURES) or "text"
+    form = form or implied(output, PICTURES) or "text"
     _only_with(form == "html", "--highlight goes with --as html", highlight or None)
     _only_with(form != "rules", "--max-depth does not go with --as rules", max_depth)
     tree = id3.load(model)
@@ -61,7 +42,7 @@ def show(
 
         options["row"] = typed_row(tree, highlight)
     result = id3.rules(tree) if form == "rules" else getattr(id3, f"to_{form}")(tree, **options)
-    put(result, output, model)
+    put(result, output, model, form=form)
 
 
 @click.command()
@@ -89,7 +70,7 @@ def diff(old: str, new: str, as_json: bool) -> None:
 @click.option(
     "--as",
     "form",
-    type=click.Choice(_PROGRAMS),
+    type=click.Choice(PROGRAMS),
     help="The form, unless the output's suffix implies it.",
 )
 @click.option("--table", metavar="NAME", help="With sql, write a SELECT from this table.")
@@ -103,18 +84,13 @@ def export(
     model: str, form: str | None, table: str | None, dialect: str | None, output: str
 ) -> None:
     """Write the tree in MODEL for another runtime."""
-    form = form or _implied(output, _PROGRAMS)
+    form = form or implied(output, PROGRAMS)
     if form is None:
-        raise click.UsageError(f"name a form with --as: {', '.join(_PROGRAMS)}")
+        raise click.UsageError(f"name a form with --as: {', '.join(PROGRAMS)}")
     _only_with(form == "sql", "--table and --dialect go with --as sql", table, dialect)
     given = {"table": table, "dialect": dialect}
     options = {name: value for name, value in given.items() if value is not None}
-    put(getattr(id3, f"to_{form}")(id3.load(model), **options), output, model)
-
-
-def _implied(output: str, forms: Mapping[str, tuple[str, ...]]) -> str | None:
-    suffix = PurePath(output).suffix.lower()
-    return next((form for form, suffixes in forms.items() if suffix in suffixes), None)
+    put(getattr(id3, f"to_{form}")(id3.load(model), **options), output, model, form=form)
 
 
 def _only_with(allowed: bool, complaint: str, *values: object) -> None:

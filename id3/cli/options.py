@@ -95,7 +95,9 @@ _FILE = {
         callback=_lines,
         help="Lines to leave out, as in 1-3,40.",
     ),
-    "keep_rows": _flag("--keep-rows", "Take as data the rows that look like totals or headings."),
+    "keep_rows": _flag(
+        "--keep-rows", "Take as data the rows that look like totals, notes or headings."
+    ),
 }
 file_options = _bundle("options", _file_options, **_FILE)
 labelled_file_options = _bundle(
@@ -118,6 +120,7 @@ class Roles:
     weights: str | None
 
 
+weights_option = click.option("--weights", metavar="NAME", help="A column of the rows' weights.")
 role_options = _bundle(
     "roles",
     Roles,
@@ -126,7 +129,7 @@ role_options = _bundle(
     categorical=_names("--categorical", "A column of categories, whatever it looks like."),
     numeric=_names("--numeric", "A column of numbers, whatever it looks like."),
     all_categorical=_flag("--all-categorical", "Make all other columns categorical."),
-    weights=click.option("--weights", metavar="NAME", help="A column of the rows' weights."),
+    weights=weights_option,
 )
 
 

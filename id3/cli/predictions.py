@@ -12,11 +12,13 @@ from id3.errors import UnknownValueError
 from id3.reason.explain import explain
 from id3.score.batch import Answers, answer
 from id3.table.columns import Coded
-from id3.table.csv.layout import Layout, counted, unused_name
+from id3.table.csv.advice import counted
+from id3.table.csv.layout import Layout
 from id3.table.csv.options import Options
 from id3.table.csv.reading import Reading
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
+from id3.tree.schema import unused
 from id3.tree.traverse import labels_of
 from id3.tree.values import brief
 
@@ -30,6 +32,7 @@ class Wanted:
     only_predictions: bool
     probabilities: bool
     strict: bool
+    tabs: bool  # between cells, whatever the input has
 
 
 def write_predictions(
@@ -39,8 +42,9 @@ def write_predictions(
     classes = labels_of(tree) if wanted.probabilities else ()
     notices: list[str] = []
     rows, unknown, first_unknown = 0, 0, ""
-    for part, (sheet, found) in enumerate(readings(tree, file, options)):
-        answers, layout = answer(tree, found.table), sheet.layout
+    for part, found in enumerate(readings(tree, file, options)):
+        answers, layout = answer(tree, found.table), found.sheet.layout
+        separator = "\t" if wanted.tabs else layout.separator
         if not unknown and answers.unknown.any():
             first_unknown = _unknown_value(tree, found, int(answers.unknown.argmax()))
             if wanted.strict:
@@ -48,16 +52,16 @@ def write_predictions(
                     f"{first_unknown} is unknown to the split that this row reaches; "
                     "leave out --strict to get its best answer"
                 )
-        notices = max(notices, list(found.notices), key=len)  # parts say much the same
+        notices += found.notices
         if part == 0:
-            write(_header(layout, classes, wanted))
-        echoed = () if wanted.only_predictions else sheet.columns
+            write(csv_lines(_header(layout, classes, wanted), separator))
+        echoed = () if wanted.only_predictions else found.sheet.columns
         for some in _slices(found.table.length, len(classes)):
             columns = [
                 *(column.take(some) for column in echoed),
                 *_answered(answers, some, classes, layout),
             ]
-            write(csv_lines(columns, layout.separator))
+            write(csv_lines(columns, separator))
         rows += found.table.length
         unknown += int(np.count_nonzero(answers.unknown))
     if unknown:
@@ -74,14 +78,14 @@ def _slices(rows: int, classes: int) -> Iterator[Any]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
-def _header(layout: Layout, classes: Sequence[object], wanted: Wanted) -> str:
+def _header(layout: Layout, classes: Sequence[object], wanted: Wanted) -> list[Coded]:
     if not (layout.header_line or layout.options.names):
-        return ""
+        return []
     names = () if wanted.only_predictions else layout.names
     added = ["prediction", *(f"probability({label})" for label in classes)]
     texts = ["" if at in layout.unnamed else name for at, name in enumerate(names)]
-    texts += [unused_name(name, set(names)) for name in added]
-    return csv_lines([Coded(np.zeros(1, np.intp), (text,)) for text in texts], layout.separator)
+    texts += [unused(name, set(names)) for name in added]
+    return [Coded(np.zeros(1, np.intp), (text,)) for text in texts]
 
 
 def _answered(
@@ -102,4 +106,4 @@ def _answered(
 def _unknown_value(tree: Tree[Any], found: Reading, at: int) -> str:
     step = next(step for step in explain(tree, row_of(found.table, at)).steps if not step.known)
     value = "a missing cell" if step.value is None else brief(step.value)
-    return f"line {found.lines[at]}, column {brief(step.feature)}: {value}"
+    return f"line {found.sheet.lines[at]}, column {brief(step.feature)}: {value}"

@@ -1,26 +1,35 @@
 """Single rows, from a file or from the command's arguments."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
+import attrs
 import click
 
+from id3.cli.terminal import note
 from id3.reason.explain import explain
 from id3.table.columns import Table
-from id3.table.csv.file import stream_sheets
+from id3.table.csv.advice import listing
 from id3.table.csv.known import known_features, known_value
 from id3.table.csv.options import Options
 from id3.table.csv.reading import Reading, read_for_tree
-from id3.table.csv.sheet import Sheet
-from id3.table.csv.spelling import find_names, listing
+from id3.table.csv.sheet import stream_sheets
+from id3.table.csv.spelling import find_names
 from id3.tree.nodes import Tree
 from id3.tree.values import Cell, brief, plain, whole
 
+_SUBJECT = re.compile(r"""['"]: ['"]""")  # what follows the column's name in a notice about it
 
-def readings(tree: Tree[Any], file: IO[bytes], options: Options) -> Iterator[tuple[Sheet, Reading]]:
-    """A file of any length, a part at a time: as it was typed, and as the tree reads it."""
+
+def readings(tree: Tree[Any], file: IO[bytes], options: Options) -> Iterator[Reading]:
+    """A file of any length, a part at a time. Only the first notice on each subject is kept."""
+    subjects: set[str] = set()
     for sheet in stream_sheets(file, options):
-        yield sheet, read_for_tree(sheet, tree, False, None)
+        found = read_for_tree(sheet, tree, False, None)
+        notices = {_SUBJECT.split(notice)[0]: notice for notice in found.notices}
+        yield attrs.evolve(found, notices=tuple(notices[s] for s in notices if s not in subjects))
+        subjects.update(notices)
 
 
 def row_of(table: Table, at: int) -> dict[str, Cell]:
@@ -40,8 +49,11 @@ def typed_row(
         name, text = _name_and_value(pair, names)
         if name in row:
             raise click.UsageError(f"{brief(name)} is given twice")
-        held = known.get(name)
-        row[name] = _tidy(known_value(name, text, held, options or Options())) if held else None
+        row[name] = None
+        if name in known:
+            cell, notices = known_value(name, text, known[name], options or Options())
+            row[name] = _tidy(cell)
+            note(notices)
     for step in explain(tree, dict.fromkeys(known) | row).steps:
         if step.feature not in row:
             raise click.UsageError(

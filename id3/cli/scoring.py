@@ -8,7 +8,14 @@ import click
 
 import id3
 from id3.cli import reports
-from id3.cli.options import file_options, json_option, labelled_file_options, output_option
+from id3.cli.forms import suffix_of
+from id3.cli.options import (
+    file_options,
+    json_option,
+    labelled_file_options,
+    output_option,
+    weights_option,
+)
 from id3.cli.streams import put, reading, writing
 from id3.cli.terminal import note
 
@@ -24,14 +31,18 @@ if TYPE_CHECKING:
 @click.option("--probabilities", is_flag=True, help="Add a column for each class.")
 @click.option("--strict", is_flag=True, help="Stop at a value that a split does not know.")
 @file_options
-def predict(model: str, file: str, output: str, options: "Options", **wanted: bool) -> None:
+def predict(model: str, file: str, output: str, options: "Options", **flags: bool) -> None:
     """Write the rows of FILE as CSV, with a column of predictions."""
     from id3.cli.predictions import Wanted, write_predictions
 
     tree = id3.load(model)
     bar = output != "-" or not sys.stdout.isatty()  # rows on the screen are progress enough
-    with writing(output, model, file) as write, reading(file, "Predicting", bar=bar) as source:
-        notices = write_predictions(tree, source, options, Wanted(**wanted), write)
+    wanted = Wanted(**flags, tabs=suffix_of(output) == ".tsv")
+    with (
+        writing(output, model, file, form="csv") as write,
+        reading(file, "Predicting", bar=bar) as source,
+    ):
+        notices = write_predictions(tree, source, options, wanted, write)
     note(notices)
 
 
@@ -39,18 +50,23 @@ def predict(model: str, file: str, output: str, options: "Options", **wanted: bo
 @click.argument("model")
 @click.argument("file")
 @click.option("--label", metavar="NAME", help="The column of true labels, if not the tree's own.")
+@weights_option
 @labelled_file_options
 @json_option
-def evaluate(model: str, file: str, label: str | None, options: "Options", as_json: bool) -> None:
+def evaluate(
+    model: str, file: str, label: str | None, weights: str | None, options: "Options", as_json: bool
+) -> None:
     """Report how well a tree predicts the labels in FILE."""
-    from id3.table.csv.file import read_sheet
-    from id3.table.csv.reading import read_for_tree
+    from id3.table.csv.reading import read_for_tree, read_weights
+    from id3.table.csv.sheet import read_sheet
 
     tree = id3.load(model)
     with reading(file) as source:
         found = read_for_tree(read_sheet(source, options), tree, True, label)
     note(found.notices)
-    result = id3.evaluate(tree, found.table, label=found.label)
+    result = id3.evaluate(
+        tree, found.table, label=found.label, weights=read_weights(found, weights)
+    )
     put(reports.dumps(reports.evaluation(result)) if as_json else result)
 
 
@@ -91,9 +107,9 @@ def _explain_file(
 
     count = 0
     with writing("-", path) as write, reading(path, bar=False) as file:
-        for part, (_, found) in enumerate(readings(tree, file, options)):
-            note(() if part else found.notices)
-            for at, line in enumerate(found.lines.tolist()):
+        for found in readings(tree, file, options):
+            note(found.notices)
+            for at, line in enumerate(found.sheet.lines.tolist()):
                 count += 1
                 if only not in (None, count):
                     continue

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import IO, Any, TextIO, cast
 
+from id3.cli.forms import check_suffix
 from id3.cli.terminal import harmless, progress
 from id3.errors import OptionError
 from id3.tree.words import shown
@@ -32,7 +33,7 @@ class _Watched:
 
 
 @contextmanager
-def writing(path: str, *inputs: str) -> Iterator[Callable[[str | bytes], None]]:
+def writing(path: str, *inputs: str, form: str = "text") -> Iterator[Callable[[str | bytes], None]]:
     """A function that writes, as UTF-8. A file is replaced only if the block ends without error."""
     from id3.codecs.files import replacing
 
@@ -44,6 +45,7 @@ def writing(path: str, *inputs: str) -> Iterator[Callable[[str | bytes], None]]:
                 f"the output would overwrite {'standard input' if name == '-' else shown(name)}, "
                 "which this command reads; write to another file"
             )
+    check_suffix(path, form)
     with nullcontext(_bytes_of(sys.stdout)) if path == "-" else replacing(path) as file:
         on_screen = file.isatty()
 
@@ -60,9 +62,9 @@ def writing(path: str, *inputs: str) -> Iterator[Callable[[str | bytes], None]]:
         file.flush()
 
 
-def put(result: object, path: str = "-", *inputs: str) -> None:
+def put(result: object, path: str = "-", *inputs: str, form: str = "text") -> None:
     """Write a command's whole result. Text ends in one line end."""
-    with writing(path, *inputs) as write:
+    with writing(path, *inputs, form=form) as write:
         write(result if isinstance(result, bytes) else str(result).removesuffix("\n") + "\n")
 
 

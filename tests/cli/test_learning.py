@@ -135,3 +135,42 @@ def test_cv(run):
     report = json.loads(run(f"{command} --json").stdout)
     assert (report["accuracy"], report["pooled"]["rows"]) == (expected.accuracy, 40)
     assert [fold["leaves"] for fold in report["folds"]] == [size.leaves for size in expected.sizes]
+
+
+def test_hindsight_is_set_by_its_option_and_kept_by_no_prune(run, monkeypatch):
+    configs, fit = [], id3.fit
+    monkeypatch.setattr(id3, "fit", lambda *a, **k: configs.append(k["config"]) or fit(*a, **k))
+    for options in ["--robust --hindsight 0", "--robust --no-prune", "--memory 2 --hindsight 50"]:
+        run(f"fit weather.csv {options}")
+    assert [config.hindsight for config in configs] == [0, id3.ROBUST.hindsight, 50]
+
+
+NOISE = "x,y\n" + "".join(f"{n},{'q' if n % 7 == 3 else 'p'}\n" for n in range(30))
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "notice"),
+    [
+        ("--robust", NOISE, "no split did clearly better than chance"),
+        ("--min-leaf 20", NOISE, "no split was allowed"),
+        ("", "x,y\na,p\na,q\n", "no column tells the rows apart"),
+        ("--robust --no-prune --no-charge", NOISE, None),
+        ("--max-depth 0", NOISE, None),
+        ("--robust", "x,y\na,p\nb,p\n", None),
+    ],
+)
+def test_a_tree_of_one_leaf_is_explained(run, options, text, notice):
+    said = run(f"fit - {options}", text).stderr
+    assert f"one leaf, so it always answers 'p': {notice}" in said if notice else "leaf" not in said
+
+
+def test_saving_names_the_options_that_the_model_does_not_hold(run):
+    options = "--missing -999 --missing 'n a' --decimal . --keep-case --no-quotes"
+    assert f"these again: {options}\n" in run(f"fit loans.csv -o m.json {options}").stderr
+    assert "again" not in run(f"fit loans.csv {options}").stderr
+    assert "again" not in run("fit loans.csv -o m.json --separator ,").stderr
+
+
+def test_the_reference_sets_raise_no_alarm(run, data_folder):
+    for path in data_folder.glob("*.csv"):
+        assert "as a category" not in run(f"fit {path} --max-depth 0").stderr

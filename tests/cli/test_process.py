@@ -167,3 +167,28 @@ def test_only_long_work_gets_a_bar_which_is_wiped(screen, monkeypatch, patience,
 def test_a_pipe_gets_no_bar(run, monkeypatch):
     monkeypatch.setattr(terminal, "_PATIENCE", 0)
     assert "\r" not in run("fit weather.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("show weather.json -o t.pdf", "draws to .svg, .png and .html"),
+        ("show weather.json -o t.JPG", "draws to .svg, .png and .html"),
+        ("show weather.json --as dot -o t.svg", "end the name in .dot"),
+        ("show weather.json -o t.py", "use id3 export MODEL --as python"),
+        ("fit weather.csv -o t.png", "use id3 show MODEL --as png"),
+        ("fit weather.csv -o t.json.gz", "end the name in .json"),
+        ("predict weather.json weather.csv -o t.xlsx", "end the name in .csv"),
+        ("export weather.json --as sql -o t.onnx", "end the name in .sql"),
+    ],
+)
+def test_a_suffix_that_promises_another_form_is_refused(run, folder, command, advice):
+    assert advice in run(command, status=2).stderr
+    assert not list(folder.glob("t.*"))
+
+
+def test_other_suffixes_are_free_and_tsv_gets_tabs(run, folder):
+    run("fit weather.csv -o tree.model")
+    run("predict tree.model weather.csv -o out.tsv")
+    assert (folder / "out.tsv").read_text().startswith("outlook\ttemperature\t")
+    assert id3.read_csv("out.tsv").names[-1] == "prediction"

@@ -13,7 +13,7 @@ import id3
 from id3 import Categories, Leaf, Split, Threshold
 from id3.cli import rows as cli_rows
 from id3.table.csv import sheet
-from id3.table.csv.file import stream_sheets
+from id3.table.csv.sheet import stream_sheets
 from tests.samples import WEATHER, WEATHER_NAMES, WEATHER_TREE
 
 DAYS = "outlook,humidity,windy\nSunny,high,FALSE\nfog,high,TRUE\nrainy,high,\n"
@@ -162,3 +162,50 @@ def test_explain_the_rows_of_a_file(run):
 )
 def test_a_mistake_in_explain_gets_a_message(run, arguments, message):
     assert message in run(f"explain weather.json {arguments}", status=2).stderr
+
+
+WEIGHED = (
+    "outlook,humidity,windy,play,N\nsunny,high,TRUE,no,3\n"
+    "sunny,high,TRUE,,x\nsunny,high,TRUE,yes,1\n"
+)
+
+
+def test_evaluate_weighs_the_rows_that_it_keeps(run):
+    result = run("evaluate weather.json - --weights n --skip-unlabelled --json", WEIGHED)
+    assert json.loads(result.stdout)["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("name", "weight", "message"),
+    [
+        ("n", "-1", "line 2, column 'N': a weight must be a finite number, 0 or more, but is '-1'"),
+        ("n", "", "but is missing"),
+        ("n", "lots", "but is 'lots'"),
+        ("Play", "3", "'Play' is the label"),
+        ("w", "3", "there is no column 'w'"),
+    ],
+)
+def test_evaluate_refuses_bad_weights(run, name, weight, message):
+    command = f"evaluate weather.json - --weights {name} --skip-unlabelled"
+    assert message in run(command, WEIGHED.replace("3", weight), status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["predict", "explain"])
+def test_each_column_that_is_respelt_is_told_once_however_late(run, monkeypatch, command):
+    cut_at(monkeypatch, 1)
+    text = "outlook,humidity,windy\nsunny,high,\nSunny,high,\nsunny,HIGH,\nSUNNY,high,\n"
+    said = run(f"{command} weather.json -", text).stderr
+    assert [line.split("'")[3] for line in said.splitlines()] == ["Sunny", "HIGH"]
+
+
+def test_case_is_never_folded_in_silence(run):
+    said = run("explain weather.json outlook=Overcast").stderr
+    assert "'Overcast' is read as 'overcast'; to keep them apart, use --keep-case" in said
+    text = "outlook,humidity,windy,play\nsunny,high,TRUE,NO\n"
+    assert "'NO' (line 2) is read as 'no'" in run("evaluate weather.json -", text).stderr
+
+
+def test_training_rows_get_the_same_answers_if_keep_case_is_forgotten(run):
+    text = "a,b,y\nred,one,p\nRed,one,q\nred,two,q\nblue,One,r\nblue,two,r\n"
+    run("fit - --keep-case -o m.json", text)
+    assert run("predict m.json -", text).stdout == run("predict m.json - --keep-case", text).stdout

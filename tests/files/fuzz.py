@@ -13,9 +13,9 @@ from contextlib import suppress
 from itertools import count
 
 import id3
-from id3.table.csv.file import stream_sheets
 from id3.table.csv.options import Options
 from id3.table.csv.reading import read_for_tree
+from id3.table.csv.sheet import stream_sheets
 from tests.files.tools import LOANS
 from tests.samples import WEATHER_CSV, WEATHER_TREE
 

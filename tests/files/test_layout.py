@@ -1,5 +1,6 @@
 """Finding the table in a file, and refusing to guess."""
 
+import gzip
 import io
 
 import attrs
@@ -209,3 +210,62 @@ def test_a_bad_option_is_refused(options):
 def test_only_a_path_or_a_binary_file_is_read(given):
     with pytest.raises(id3.DataTypeError, match='mode "rb"'):
         id3.read_csv(given)
+
+
+@pytest.mark.parametrize("separator", "\t ,;")
+def test_the_row_names_of_r_need_no_cell_in_the_header(separator):
+    text = '"n" "y"\n"7" 1.5 "p"\n"3" 2.5 "q"\n'.replace(" ", separator)
+    tree = id3.fit(read(text))
+    assert tree == id3.fit([(1.5, "p"), (2.5, "q")], ["n", "y"])
+    assert id3.predict_many(tree, read(text)) == ("p", "q")
+
+
+@pytest.mark.parametrize("text", ["n\ty\n1\t5\tp\n2\t6\tq\n", '"n"\t"y"\n"a"\t5\tp\n"a"\t6\tq\n'])
+def test_another_short_header_is_refused_with_ways_out_that_work(text):
+    message = refusal(text)
+    assert "write.table, put '\\t' at the start of the header" in message
+    assert "To name all 3 columns, use --skip-lines 1 --names" in message
+    assert cells("\t" + text)["n"] == cells(text, skip_lines=[1], names=list("rny"))["n"] == [5, 6]
+
+
+def test_quoted_rows_that_end_in_a_separator_have_no_row_names():
+    assert cells('"a","b"\n"x","p",\n"z","q",\n') == {"a": ["x", "z"], "b": ["p", "q"]}
+
+
+@pytest.mark.parametrize("written", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("text", [WEATHER, WEATHER.replace("\n", "\r\n"), "名,類\n一,1\n二,2\n"])
+def test_text_full_of_nuls_is_refused_whatever_let_it_decode(written, text):
+    message = refusal(text.encode(written), encoding="latin-1")
+    assert "has a NUL" in message
+    assert "with utf-16" in message
+
+
+def test_nuls_that_pad_cells_are_dropped():
+    assert cells("a\0,b\0\0\nx\0,p\0\nz\0\0,q\0\n") == {"a": ["x", "z"], "b": ["p", "q"]}
+
+
+@pytest.mark.parametrize("data", [WEATHER.encode("utf-16"), gzip.compress(WEATHER.encode())])
+def test_bytes_that_do_not_decode_get_advice_for_each_cause(data):
+    message = refusal(data)
+    assert "utf-16 if its first byte is 0xff" in message
+    assert "An .xlsx, Parquet or .gz file is not CSV" in message
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "line"),
+    [
+        ("| y | a |\n|---|:--|\n| p | x |\n| q | z |\n", "is unlike the rows below", 2),
+        ("y,a\n-,-----\np,x\nq,z\n", "is unlike the rows below", 2),
+        ("y,a\np,x\nY,A\nq,z\n", "repeats the names", 3),
+        ("y,a\np,x\nq,z\nSource: a survey,\n", "looks like a footnote", 4),
+    ],
+)
+def test_a_row_that_is_not_data_does_not_become_a_class(text, cause, line):
+    with pytest.raises(id3.DataError, match=f"^line {line} {cause}.*--skip-lines {line}"):
+        id3.fit(read(text), label="y")
+    assert list(id3.fit(read(text, skip_lines=[line]), label="y").counts) == ["p", "q"]
+    assert len(id3.fit(read(text, keep_rows=True), label="y").counts) == 3
+
+
+def test_a_last_row_with_only_a_known_label_is_data():
+    assert id3.fit(read("y,a\nso so,x\nq,z\nso so,\n"), label="y").counts["so so"] == 2

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import id3
-from id3.table.csv.file import read_sheet
 from id3.table.csv.numbers import MARKERS, Notation
 from id3.table.csv.options import Options
 from id3.table.csv.reading import read_to_learn
+from id3.table.csv.sheet import read_sheet
 from tests.files.tools import cells, one_column, read, refusal
 
 
@@ -114,7 +114,9 @@ def test_a_common_word_among_many_numbers_is_still_a_stray():
     )
 
 
-@pytest.mark.parametrize("form", ["${}", "{} kg", "{}%", "({})", "{}-", "{} €"])
+@pytest.mark.parametrize(
+    "form", ["${}", "{} kg", "{}%", "({})", "{}-", "{} €", "'{}'", "'{}", '="{}"']
+)
 def test_amounts_do_not_silently_become_categories(form):
     file = one_column([form.format(n) for n in range(1, 9)])
     assert "looks like an amount" in refusal(file)
@@ -185,3 +187,34 @@ def notices(header, rows, tmp_path, **options):
 def test_what_is_pointed_out(header, row, notice, tmp_path):
     found = notices(header, map(row, range(30)), tmp_path, skip_unlabelled=True)
     assert [text[: len(notice or "")] for text in found] == ([notice] if notice else [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "notice"),
+    [
+        (
+            "1,M,p 2,NA,q 3,F,p",
+            "'NA' is read as a category in 't'. If it means missing, use --missing NA",
+        ),
+        ("1,a,p 2,b,NA", "missing=['NA']), with --skip-unlabelled for the label"),
+        ("1,?,p 2,NA,NA", "'?' is read as a category in 't'"),
+        ("1,?,p 2,NA,NA", "; likewise 'NA'"),
+        ("1,a,p None,None,q", "'None' is read as a category in 't'"),
+        ("1,EU,p NA,NA,q 3,AS,p", "'NA' is read as a category in 't'"),
+        ("1,EU,p 2,NA,q 3,AS,p", None),
+        ("1,a,none NA,None,q 3,-,p", None),
+        ("1,a,p NA,b,q", None),
+    ],
+)
+def test_a_marker_that_stays_a_category_is_pointed_out_once(rows, notice, tmp_path):
+    found = notices("n,t,y", rows.split(), tmp_path)
+    assert [notice in text for text in found] == ([True] if notice else [])
+
+
+def test_the_errors_of_a_spreadsheet_do_not_make_numbers_categories():
+    assert "'#DIV/0!' is not a number" in refusal(one_column(["1.5", "#DIV/0!", "#VALUE!", "2"]))
+
+
+def test_codes_that_a_spreadsheet_protects_stay_text():
+    texts = [f"'{n:02}" for n in range(5, 15)]
+    assert cells(one_column(texts))["x"] == texts

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from id3.errors import DataError
+from id3.table.csv.advice import KEEP_ROWS, NO_HEADER, SEPARATOR, listing, skipping, use
 from id3.table.csv.numbers import MARKERS, readings
-from id3.table.csv.options import KEEP_ROWS, NO_HEADER, SEPARATOR, skipping, use
 from id3.table.csv.records import trim
 from id3.table.csv.sheet import Sheet
-from id3.table.csv.spelling import listing
 from id3.tree.values import brief
 
 _SAMPLE_ROWS = 200
+_RULE = re.compile(r"(?=.*[-=]{3})[-=: ]+")  # under the header, as in Markdown and SQL shells
 _TOTAL = re.compile(
     r"(grand |sub-?)?(totals?|totale|totaal|sum|summe|gesamt|average|合计|总计|合計|итого) ?:?",
     re.I,
@@ -48,7 +48,8 @@ def doubt_header(sheet: Sheet) -> None:
             f"line {line} looks like data, not like the names of columns: {listing(header, 6)}. "
             f"If it is data, {NO_HEADER}; if these are names, {heading}"
         )
-    if not options.keep_rows and len(sheet.lines) > 8 and _starts_oddly(sample):
+    is_rule = _RULE.fullmatch(" ".join(filter(None, (column[0] for column in sample))))
+    if not options.keep_rows and (is_rule or (len(sheet.lines) > 8 and _starts_oddly(sample))):
         first = int(sheet.lines[0])
         heading = f"if it is the header, {skipping(line)}; " if line else ""
         raise DataError(
@@ -99,25 +100,33 @@ def doubt_rows(sheet: Sheet) -> None:
             f"line {line} repeats the names of the columns. To leave it out, {skipping(line)}; "
             f"if it is data, {KEEP_ROWS}; if the header is data too, {NO_HEADER}"
         )
-    for column in sheet.columns:
-        last = column.values[column.codes[-1]]
-        if not trim(last):
-            continue
-        alone = column.values.count(last) == np.count_nonzero(column.codes == column.codes[-1]) == 1
-        if alone and _TOTAL.fullmatch(trim(last)) and _has_no_words(sheet):
-            line = int(sheet.lines[-1])
-            raise DataError(
-                f"line {line} looks like a row of totals: it starts with {brief(trim(last))}. "
-                f"To leave it out, {skipping(line)}; if it is data, {KEEP_ROWS}"
-            )
-        return
+    row = _last_row(sheet)
+    at = next((at for at, text in enumerate(row) if text), 0)
+    figures = [text for text in row[at + 1 :] if text not in MARKERS]
+    if _TOTAL.fullmatch(row[at]) and figures and all(map(readings, figures)):
+        _refuse_last_row(sheet, at, f"a row of totals: it starts with {brief(row[at])}")
 
 
-def _has_no_words(sheet: Sheet) -> bool:
-    """Whether the last row is numbers and gaps, after its first word."""
-    texts = [trim(column.values[column.codes[-1]]) for column in sheet.columns]
-    figures = [text for text in texts if text not in MARKERS][1:]
-    return bool(figures) and all(map(readings, figures))
+def doubt_footnote(sheet: Sheet) -> None:
+    """Refuse a remark below the table, which would be a class where the label comes first."""
+    if not sheet.layout.options.keep_rows and len(sheet.lines) > 1:
+        first, *rest = _last_row(sheet)
+        if " " in first and rest and not any(rest):
+            _refuse_last_row(sheet, 0, f"a footnote: it holds only {brief(first)}")
+
+
+def _last_row(sheet: Sheet) -> list[str]:
+    return [trim(column.values[column.codes[-1]]) for column in sheet.columns]
+
+
+def _refuse_last_row(sheet: Sheet, at: int, likeness: str) -> None:
+    """Refuse the last row, unless another row has the same text in this column."""
+    codes, line = sheet.cells(at).codes, int(sheet.lines[-1])
+    if codes[-1] not in codes[:-1]:
+        raise DataError(
+            f"line {line} looks like {likeness}. To leave it out, {skipping(line)}; "
+            f"if it is data, {KEEP_ROWS}"
+        )
 
 
 def _second_header(sheet: Sheet) -> int | None:
@@ -125,8 +134,8 @@ def _second_header(sheet: Sheet) -> int | None:
     named = [at for at in range(len(layout.names)) if at not in layout.unnamed]
     rows = np.arange(len(sheet.lines))
     for at in named:
-        column, name = sheet.columns[at], layout.names[at]
-        is_name = np.array([name in text and trim(text) == name for text in column.values])
+        column, name = sheet.columns[at], layout.names[at].lower()
+        is_name = np.array([name in t and trim(t) == name for t in map(str.lower, column.values)])
         rows = rows[is_name[column.codes[rows]]]
         if not len(rows):
             return None

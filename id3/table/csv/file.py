@@ -1,9 +1,8 @@
 """`read_csv`, and the file that it gives."""
 
 import io
-import math
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import IO, Any, final
 
@@ -11,10 +10,10 @@ import attrs
 
 from id3.errors import DataTypeError
 from id3.table.columns import Kinds, Source, Table
-from id3.table.csv.layout import counted, find_layout
+from id3.table.csv.advice import counted
 from id3.table.csv.options import Options
 from id3.table.csv.reading import read_for_tree, read_to_learn
-from id3.table.csv.sheet import Sheet, read_sheets
+from id3.table.csv.sheet import Sheet, read_sheet
 from id3.table.csv.values import as_text, plain_numbers
 from id3.tree.nodes import Tree
 from id3.tree.values import brief
@@ -114,13 +113,3 @@ def read_csv(
         )
     with open(path, "rb") if isinstance(path, str | os.PathLike) else nullcontext(path) as file:
         return CsvFile(read_sheet(file, options))
-
-
-def read_sheet(file: IO[bytes], options: Options) -> Sheet:
-    """All the rows of a file."""
-    return next(stream_sheets(file, options, math.inf))
-
-
-def stream_sheets(file: IO[bytes], options: Options, cells: float = 1 << 19) -> Iterator[Sheet]:
-    """The rows of a file, about so many cells at a time."""
-    return read_sheets(*find_layout(file, options), cells)

@@ -1,21 +1,21 @@
 """The type of a column that no tree knows yet, and what about it a user should hear."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from id3.table.columns import Coded, Column, Numbers
+from id3.table.csv.advice import LABEL, categorical, ignoring, listing, marking
 from id3.table.csv.layout import Layout
 from id3.table.csv.numbers import MARKERS, readings
-from id3.table.csv.options import LABEL
+from id3.table.csv.records import trim
 from id3.table.csv.sheet import Cells, Sheet
 from id3.table.csv.values import (
     as_numbers,
     as_text,
-    categorical,
+    gaps,
     has_codes,
-    ignoring,
     plain_numbers,
     possible_numbers,
 )
@@ -24,7 +24,11 @@ from id3.tree.values import brief
 
 _MANY = 10  # more distinct numbers than this are measurements, rather than codes
 _FIGURE = re.compile(r"\d(?:[\d.,' \u00a0\u202f]*\d)?")
+_WRAPPED = re.compile(r"'-?#'?|=\"-?#\"")  # as spreadsheets keep a number as text
 _AMOUNT = re.compile(r"[-(]?(?:[$€£¥₹]\s?)?-?#\s?(?:[%$€£¥₹]|°?[^\W\d_]{1,4})?[-)]?")
+# Markers that programs write, and that are no words. `None` and `-` may well be categories.
+_PLAIN_MARKERS = frozenset({"NA", "<NA>", "#N/A", "NaN", "nan", "NULL", "\\N", "?"})
+_SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # such as #DIV/0!
 _ID_NAME = re.compile(r"(^|[\W_])(id|index|key|row|no|nr)\W*$|(?-i:[a-z]I[dD])$", re.I)
 
 
@@ -83,6 +87,39 @@ def infer_label(cells: Cells, layout: Layout) -> tuple[Coded, list[str]]:
     return column, notices + _near_misses(cells)
 
 
+def kept_markers(sheet: Sheet, columns: Mapping[int, Column], label_at: int | None) -> list[str]:
+    """One notice of the markers that stay categories, though they seem to mean missing."""
+    texts = {at: column.values for at, column in columns.items() if isinstance(column, Coded)}
+    kept = {at: MARKERS.intersection(values) for at, values in sorted(texts.items())}
+    if not any(kept.values()):
+        return []
+    missing: set[str] = set()  # what stands in the cells that are read as missing
+    for at, column in columns.items():
+        typed = sheet.columns[at]
+        missing.update(trim(typed.values[c]) for c in np.unique(typed.codes[gaps(column)]).tolist())
+    places: dict[str, list[int]] = {}
+    for at, markers in kept.items():
+        for marker in sorted(markers):
+            if marker in missing or (marker in _PLAIN_MARKERS and not _is_code(marker, texts[at])):
+                places.setdefault(marker, []).append(at)
+    if not places:
+        return []
+    (marker, where), *others = places.items()
+    names = listing([sheet.layout.names[at] for at in where], 4)
+    unlabelled = ", with --skip-unlabelled for the label" if label_at in where else ""
+    likewise = f"; likewise {listing([text for text, _ in others], 4)}" if others else ""
+    return [
+        f"{brief(marker)} is read as a category in {names}. If it means missing, "
+        f"{marking(marker)}{unlabelled}{likewise}"
+    ]
+
+
+def _is_code(marker: str, values: Sequence[object]) -> bool:
+    """Whether `NA` stands among other codes of two capitals, as Namibia and North America do."""
+    others = [str(value) for value in values if value not in (marker, None)]
+    return marker == "NA" and len(others) > 1 and all(re.fullmatch("[A-Z]{2}", t) for t in others)
+
+
 def _as_categories(cells: Cells, layout: Layout) -> tuple[Coded, list[str]]:
     """Numbers where Python would write each back as it was typed, and otherwise text."""
     possible = possible_numbers(cells, layout)
@@ -100,7 +137,9 @@ def _is_numbers(cells: Cells, possible: Mapping[str, tuple[float, ...]]) -> bool
     words = [text for text, found in possible.items() if not found]
     if not any(map(_FIGURE.search, numbers)) or has_codes(numbers):
         return False
-    if not words or (_are_many(len(numbers), cells) and len(words) <= 3):
+    if all(map(_SHEET_ERROR.fullmatch, words)) or (
+        _are_many(len(numbers), cells) and len(words) <= 3
+    ):
         return True
     word_rows = cells.count(words)
     return _are_strays(word_rows, word_rows + cells.count(numbers))
@@ -124,7 +163,10 @@ def _refuse_amounts(
     forms = set()
     for text in words:
         forms.add(form := _FIGURE.sub("#", text))
-        if len(forms) > 2 or not _AMOUNT.fullmatch(form) or (form == "#" and not readings(text)):
+        wrapped = _WRAPPED.fullmatch(form) and not has_codes([text.strip("'=\"")])
+        if len(forms) > 2 or not (wrapped or _AMOUNT.fullmatch(form)):
+            return
+        if form == "#" and not readings(text):
             return
     if "#" in forms:  # numbers with the other decimal mark, for which there is a better message
         as_numbers(cells, possible, layout, learning=True)
@@ -132,7 +174,7 @@ def _refuse_amounts(
         words,
         lambda _: (
             "looks like an amount, but is not a bare number. Save the column without units, "
-            f"currency signs or brackets; if it holds categories, {categorical(cells.name)}"
+            f"currency signs, brackets or quotes; if it holds categories, {categorical(cells.name)}"
         ),
     )
 

@@ -12,12 +12,13 @@ import attrs
 import numpy as np
 
 from id3.table.columns import Coded, Column
+from id3.table.csv.advice import listing
 from id3.table.csv.layout import Layout
 from id3.table.csv.numbers import MARKERS, find_notation
 from id3.table.csv.options import Options
 from id3.table.csv.records import trim
 from id3.table.csv.sheet import Cells, Sheet
-from id3.table.csv.spelling import commonest_spellings, known_spellings, listing, value_key
+from id3.table.csv.spelling import commonest_spellings, known_spellings, value_key
 from id3.table.csv.values import as_numbers, plain_numbers, possible_numbers, respelt
 from id3.table.encode import coded
 from id3.tree.nodes import Tree
@@ -58,20 +59,20 @@ def known_feature(sheet: Sheet, at: int, known: Known) -> tuple[Column, list[str
         return numbers, []
     cells = sheet.cells(at)
     column = _read(cells, known, sheet.layout)
-    pairs = zip(cells.texts, column.values, strict=True)
-    return column, respelt(cells, {t: v for t, v in pairs if isinstance(v, str) and v != t})
+    return column, respelt(cells, column)
 
 
-def known_value(name: str, text: str, known: Known, options: Options) -> Cell:
+def known_value(name: str, text: str, known: Known, options: Options) -> tuple[Cell, list[str]]:
     """One cell that stands in no file, read as if in a file with commas."""
     notation = find_notation([[trim(text)]], ",", options.decimal)
     layout = Layout(options, ",", notation, None, (name,), frozenset(), 1)
     sheet = Sheet(layout, np.zeros(1, np.int64), (coded([text]),))
-    return plain(known_feature(sheet, 0, known)[0].cell(0))
+    column, notices = known_feature(sheet, 0, known)
+    return plain(column.cell(0)), notices
 
 
-def known_label(cells: Cells, tree: Tree[Any], layout: Layout) -> tuple[Coded, list[str]]:
-    """The label's column, and a notice of classes that the tree never gives."""
+def known_label(tree: Tree[Any], cells: Cells, layout: Layout) -> tuple[Coded, list[str]]:
+    """The label's column, and notices of other spellings, and of classes that the tree lacks."""
     labels = labels_of(tree)
     if isinstance(labels[0], Enum):
         column = _as_members(cells, type(labels[0]), layout)
@@ -81,7 +82,7 @@ def known_label(cells: Cells, tree: Tree[Any], layout: Layout) -> tuple[Coded, l
             column = Coded(column.codes, tuple(map(whole, column.values)))
     new = set(column.values).difference([*labels, None])
     if not new:
-        return column, []
+        return column, respelt(cells, column)
     if family(labels[0]) == "text":  # new classes have no spelling in the tree, so they vote
         counts = {text: count for text, count in cells.counts().items() if text in new}
         winners = commonest_spellings(counts, known_spellings(labels, layout.options.keep_case)[1])
@@ -89,7 +90,8 @@ def known_label(cells: Cells, tree: Tree[Any], layout: Layout) -> tuple[Coded, l
     texts = [text for text, value in zip(cells.texts, column.values, strict=True) if value in new]
     line, text = cells.first(texts)
     return column, [
-        f"the label {brief(text)} (line {line}) is not among the tree's: {listing(labels, 6)}"
+        *respelt(cells, column),
+        f"the label {brief(text)} (line {line}) is not among the tree's: {listing(labels, 6)}",
     ]
 
 

@@ -5,7 +5,7 @@ All of this is decided from the file's first lines, so it is the same however th
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from typing import IO
 from unicodedata import normalize
@@ -13,15 +13,26 @@ from unicodedata import normalize
 import attrs
 
 from id3.errors import DataError
+from id3.table.csv.advice import (
+    ENCODING,
+    NO_HEADER,
+    NOT_CSV,
+    SEPARATOR,
+    counted,
+    renaming,
+    skipping,
+)
 from id3.table.csv.numbers import Notation, find_notation
-from id3.table.csv.options import ENCODING, NO_HEADER, SEPARATOR, Options, skipping, use
+from id3.table.csv.options import Options
 from id3.table.csv.records import Line, Record, read_lines, read_records, trim
+from id3.tree.schema import unused
 from id3.tree.values import brief
 
 _SEPARATORS = "\t;|,"  # where two fit equally well, the one that is rarer in text wins
 _SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 1 << 20
 _TITLE_ROWS = 100
+_INNER_NUL = re.compile(r'\0[^\0\s,;|"]|(?<=[^\0]\0[,;|\t])\0(?=[^\0])')
 
 
 @attrs.frozen
@@ -36,6 +47,7 @@ class Layout:
     unnamed: frozenset[int]
     widest: int  # a row may have this many cells, if those past the names are blank
     titles: int = 0  # the number of rows above the table
+    short_header: bool = False  # whether all the first rows have a value past the last name
     notices: tuple[str, ...] = ()
 
     def fitted(self, line: int, cells: list[str]) -> list[str]:
@@ -44,17 +56,22 @@ class Layout:
         if width <= len(cells) <= self.widest and not trim("".join(cells[width:])):
             return cells[:width]
         model = f"the header on line {self.header_line}" if self.header_line else "the table"
+        mark = repr(self.separator)
+        advice = (
+            f"Give it one cell a column, with quotes around any that holds {mark}, or "
+            f"{skipping(line)}. If {mark} is not the separator, {SEPARATOR}"
+        )
+        if self.header_line and self.short_header and len(cells) == width + 1:
+            advice = (
+                f"The other rows are as long. If they start with row names, as from R's "
+                f"write.table, put {mark} at the start of the header, or write the file with "
+                f"row.names=FALSE. To name all {width + 1} columns, {renaming(self.header_line)}. "
+                f"If a cell holds {mark}, put quotes around it"
+            )
         raise DataError(
             f"line {line} has {counted(len(cells), 'cell')}, but {model} has {width}: "
-            f"{brief(self.separator.join(cells))}. Give it one cell a column, with quotes around "
-            f"any that holds {self.separator!r}, or {skipping(line)}. If {self.separator!r} is "
-            f"not the separator, {SEPARATOR}"
+            f"{brief(self.separator.join(cells))}. {advice}"
         )
-
-
-def counted(number: int, thing: str) -> str:
-    """A number of things, as in `1 row` and `2,000 rows`."""
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def find_layout(file: IO[bytes], options: Options) -> tuple[Layout, Iterator[Record]]:
@@ -83,6 +100,7 @@ def find_layout(file: IO[bytes], options: Options) -> tuple[Layout, Iterator[Rec
         unnamed=frozenset(at for at, name in enumerate(header) if not name),
         widest=max(usual, len(first)),
         titles=top,
+        short_header=len(columns) > len(header) and all(columns[len(header)]),
         notices=tuple(notices),
     )
     return layout, chain(head[start:], rest)
@@ -92,11 +110,7 @@ def _first_records(file: IO[bytes], options: Options) -> tuple[str, list[Record]
     """The separator, the records on the first lines, and the rest."""
     lines = read_lines(file, options)
     first = _first_lines(lines)
-    if first and re.match(r"\0?[^\0]\0[^\0]\0", first[0][1]):
-        raise DataError(
-            f"line {first[0][0]} has a NUL after each character, as utf-16-le and utf-16-be do; "
-            f"{ENCODING} to name the file's encoding"
-        )
+    _refuse_nuls(first, options)
     last_line = first[-1][0] if first else 0
     if first and (hint := re.fullmatch(r'"?sep=([^"])"?', first[0][1])):
         separator, first = options.separator or hint[1], first[1:]
@@ -110,7 +124,23 @@ def _first_records(file: IO[bytes], options: Options) -> tuple[str, list[Record]
             break
     if not head:
         raise DataError("the file is empty; it needs a header and some rows")
+    if options.has_header and _has_row_names(head, dict(first)):
+        head[0][1].insert(0, "")
     return separator, head, records
+
+
+def _has_row_names(head: Sequence[Record], texts: Mapping[int, str]) -> bool:
+    """Whether rows start with names that the header has no cell for, as R's `write.table` has it.
+
+    Only R's quotes tell this from a header that lacks its last name, or from split numbers.
+    """
+    (_, header), *rows = head
+    return (
+        all(texts.get(line, '"').startswith('"') for line, _ in head)
+        and {len(cells) for _, cells in rows} == {len(header) + 1}
+        and len({cells[0] for _, cells in rows}) == len(rows)
+        and any(trim(cells[-1]) for _, cells in rows)
+    )
 
 
 def _first_lines(lines: Iterator[Line]) -> list[Line]:
@@ -125,6 +155,17 @@ def _first_lines(lines: Iterator[Line]) -> list[Line]:
     return first
 
 
+def _refuse_nuls(lines: Sequence[Line], options: Options) -> None:
+    """Refuse bytes that decoded without error, but are not text. NULs after a cell are padding."""
+    inner = [number for number, text in lines for _ in _INNER_NUL.finditer(text)]
+    if len(inner) >= max(2, len(lines) / 4) and options.separator != "\0":
+        raise DataError(
+            f"line {inner[0]} has a NUL after each character, or among them, so the file is not "
+            f"{options.encoding} text. If it is UTF-16, {ENCODING} with utf-16, or with utf-16-le "
+            f"or utf-16-be if it has no byte-order mark. {NOT_CSV}"
+        )
+
+
 def _from_first_text(lines: Iterator[Line]) -> Iterator[Line]:
     return chain(islice((line for line in lines if trim(line[1])), 1), lines)
 
@@ -132,6 +173,8 @@ def _from_first_text(lines: Iterator[Line]) -> Iterator[Line]:
 def _find_separator(lines: Sequence[str]) -> str:
     """The separator that is on most lines, and then the one that is on them most evenly."""
     text = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*+"', "_", "\n".join(lines))  # hide quoted cells
+    if lines and re.fullmatch(r'"[^"]*"( "[^"]*")+', lines[0]) and not re.search(r"[\t;|]", text):
+        return " "  # the default of R's `write.table`
     text = re.sub(r"(?<=[,;|])[ \t]+", " ", text)  # a tab after another separator is padding
     bare = [  # without what may be decimal commas
         re.sub(r"(?<=\d),(?=\d)", "", line) if re.search(r"[\t;|]", line) else line
@@ -187,21 +230,13 @@ def _header(cells: Sequence[str], line: int, columns: Sequence[Sequence[str]]) -
         names.pop()
     for name, times in Counter(filter(None, names)).items():
         if times > 1:
-            naming = use(f"--skip-lines {line} --names A,B", f"skip_lines=[{line}], names=[...]")
             raise DataError(
                 f"line {line}: {times} columns are named {brief(name)}; rename all but one. If "
-                f"this line is data, {NO_HEADER}; to give other names, {naming}"
+                f"this line is data, {NO_HEADER}; to give other names, {renaming(line)}"
             )
     return names
 
 
 def _all_named(header: Sequence[str]) -> tuple[str, ...]:
     taken = set(header)
-    return tuple(name or unused_name(f"x{at}", taken) for at, name in enumerate(header))
-
-
-def unused_name(name: str, taken: set[str]) -> str:
-    """`name`, with as many underscores after it as make it new."""
-    while name in taken:
-        name += "_"
-    return name
+    return tuple(name or unused(f"x{at}", taken) for at, name in enumerate(header))

@@ -1,10 +1,11 @@
-"""What the user has settled about a file, and how a message asks for more."""
+"""What the user has settled about a file."""
 
 from collections.abc import Collection, Iterable, Sequence, Set
 
 import attrs
 
 from id3.errors import OptionError
+from id3.table.csv.advice import skipping
 from id3.tree.values import brief
 
 
@@ -72,20 +73,3 @@ class Options:
     @property
     def has_header(self) -> bool:
         return self.header is not False and not self.names
-
-
-def use(flag: str, keyword: str) -> str:
-    """An option, for a message that may be read in a terminal or in Python."""
-    return f"use {flag} (in Python, {keyword})"
-
-
-def skipping(line: int) -> str:
-    """The option that leaves out a line."""
-    return use(f"--skip-lines {line}", f"skip_lines=[{line}]")
-
-
-KEEP_ROWS = use("--keep-rows", "keep_rows=True")
-NO_HEADER = use("--no-header", "header=False")
-SEPARATOR = use("--separator", "separator=")
-LABEL = use("--label", "label=")
-ENCODING = use("--encoding", "encoding=")

@@ -1,20 +1,30 @@
 """A sheet of text as a typed table, for learning or for a tree."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import attrs
 
 from id3.errors import ColumnError, DataError
-from id3.table.columns import Coded, Column, Ints, Table
-from id3.table.csv.doubts import doubt_header, doubt_rows
-from id3.table.csv.inferred import infer_feature, infer_label
+from id3.table.columns import Coded, Column, Floats, Table
+from id3.table.csv.advice import (
+    KEEP_ROWS,
+    LABEL,
+    NO_HEADER,
+    SEPARATOR,
+    SKIP_UNLABELLED,
+    counted,
+    listing,
+)
+from id3.table.csv.doubts import doubt_footnote, doubt_header, doubt_rows
+from id3.table.csv.inferred import infer_feature, infer_label, kept_markers
 from id3.table.csv.known import known_feature, known_features, known_label
-from id3.table.csv.layout import Layout, counted
-from id3.table.csv.options import KEEP_ROWS, LABEL, NO_HEADER, SEPARATOR, use
+from id3.table.csv.layout import Layout
 from id3.table.csv.records import trim
 from id3.table.csv.sheet import Cells, Sheet
-from id3.table.csv.spelling import find_name, find_names, listing
+from id3.table.csv.spelling import find_name, find_names
+from id3.table.csv.values import as_weights
 from id3.tree.nodes import Tree, check_tree, remembered
 from id3.tree.schema import Kind
 from id3.tree.values import brief
@@ -22,11 +32,11 @@ from id3.tree.values import brief
 
 @attrs.frozen(eq=False)
 class Reading:
-    """A table, its label's name, the line on which each row starts, and notices for the user."""
+    """A table, its label's name, its rows as they were typed, and notices for the user."""
 
     table: Table
     label: str | None
-    lines: Ints
+    sheet: Sheet
     notices: tuple[str, ...]
 
 
@@ -50,16 +60,18 @@ def read_to_learn(
         asked[find_name(label, layout.names)] = label
     names, notices = _names_to_learn(sheet, asked)
     columns: dict[int, Column] = {}
+    label_at = None
     if labelled:
-        at = max(names) if label is None else find_name(label, layout.names)
-        label = names[at]
-        sheet, columns[at], said = _labelled(sheet, at, lambda cells: infer_label(cells, layout))
+        label_at = max(names) if label is None else find_name(label, layout.names)
+        label = names[label_at]
+        sheet, columns[label_at], said = _labelled(sheet, label_at, infer_label)
         notices += said
     for at, name in names.items():
         if at not in columns:
             columns[at], said = infer_feature(sheet, at, kinds.get(name, others))
             notices += said
-    return _reading(sheet, names, label, columns, notices)
+    used = {at: c for at, c in columns.items() if kinds.get(names[at], others) != "ignore"}
+    return _reading(sheet, names, label, columns, notices + kept_markers(sheet, used, label_at))
 
 
 def _names_to_learn(sheet: Sheet, asked: Mapping[int, str]) -> tuple[dict[int, str], list[str]]:
@@ -111,7 +123,7 @@ def read_for_tree(sheet: Sheet, tree: Tree[Any], labelled: bool, label: str | No
                 "name the label's column"
             )
         names[at] = label
-        sheet, columns[at], notices = _labelled(sheet, at, lambda c: known_label(c, tree, layout))
+        sheet, columns[at], notices = _labelled(sheet, at, partial(known_label, tree))
     for name, held in known.items():
         columns[positions[name]], said = known_feature(sheet, positions[name], held)
         notices += said
@@ -158,12 +170,24 @@ def _label_position(
     return positions[name], name
 
 
+def read_weights(found: Reading, name: str | None) -> Floats | None:
+    """The weights of the rows that were read, from the column of this name, if one is given."""
+    if name is None:
+        return None
+    at = find_name(name, found.sheet.layout.names)
+    if found.label and find_names([found.label], found.sheet.layout.names).get(found.label) == at:
+        raise ColumnError(f"{brief(name)} is the label, so it cannot be the weights")
+    return as_weights(found.sheet, at)
+
+
 def _labelled(
-    sheet: Sheet, at: int, read: Callable[[Cells], tuple[Coded, list[str]]]
+    sheet: Sheet, at: int, read: Callable[[Cells, Layout], tuple[Coded, list[str]]]
 ) -> tuple[Sheet, Coded, list[str]]:
     """The rows that have a label, and their labels. Any other row is an error, unless skipped."""
+    if at == 0:
+        doubt_footnote(sheet)
     cells = sheet.cells(at)
-    column, notices = read(cells)
+    column, notices = read(cells, sheet.layout)
     gaps = [text for text, value in zip(cells.texts, column.values, strict=True) if value is None]
     if not gaps:
         return sheet, column, notices
@@ -176,10 +200,10 @@ def _labelled(
         )
     if not sheet.layout.options.skip_unlabelled:
         others = f", nor {'has' if count == 2 else 'have'} {count - 1:,} more" * (count > 1)
-        advice = use("--skip-unlabelled", "skip_unlabelled=True")
         raise DataError(
             f"line {line} has no label{others}: column {brief(cells.name)} "
-            f"{f'holds {brief(text)}' if text else 'is blank'}. To leave out such rows, {advice}; "
+            f"{f'holds {brief(text)}' if text else 'is blank'}. To leave out such rows, "
+            f"{SKIP_UNLABELLED}; "
             + (f"to learn that as a class, {KEEP_ROWS}; " if text else "")
             + f"if the label is in another column, {LABEL}"
         )
@@ -195,4 +219,4 @@ def _reading(
     notices: list[str],
 ) -> Reading:
     table = Table(tuple(names.values()), tuple(columns[at] for at in names), len(sheet.lines))
-    return Reading(table, label, sheet.lines, (*sheet.layout.notices, *notices))
+    return Reading(table, label, sheet, (*sheet.layout.notices, *notices))

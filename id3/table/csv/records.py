@@ -9,7 +9,8 @@ from itertools import chain
 from typing import IO, TypeAlias
 
 from id3.errors import DataError
-from id3.table.csv.options import ENCODING, KEEP_ROWS, Options, use
+from id3.table.csv.advice import ENCODING, KEEP_ROWS, NO_QUOTES, NOT_CSV
+from id3.table.csv.options import Options
 from id3.tree.values import brief
 
 Line: TypeAlias = tuple[int, str]  # its number, from 1, and its text without the line end
@@ -17,7 +18,6 @@ Record: TypeAlias = tuple[int, list[str]]  # the number of its first line, and i
 
 _BLOCK = 1 << 16
 _LONGEST_LINE = 1 << 24
-_NO_QUOTES = use("--no-quotes", "quotes=False")
 
 
 def read_lines(file: IO[bytes], options: Options) -> Iterator[Line]:
@@ -61,7 +61,8 @@ def _undecodable(error: UnicodeError, encoding: str, done: int, held_back: str) 
     line = done + 1 + len(re.findall(r"\r\n?|\n", before))
     return DataError(
         f"line {line} has {fault} not {encoding} text. Save the file as CSV in UTF-8, or "
-        f"{ENCODING} to name its encoding; Windows programs often write cp1252 or utf-16"
+        f"{ENCODING} to name its encoding: utf-16 if its first byte is 0xff or 0xfe, and "
+        f"otherwise often cp1252. {NOT_CSV}"
     )
 
 
@@ -109,7 +110,7 @@ class _QuotedReader:
             raise DataError(
                 f"line {number} has a quote that is not closed at the end of its cell, or not "
                 f"within {csv.field_size_limit():,} characters: {brief(text)}. Close it, and "
-                f"double any quote inside a cell; or, if quotes are ordinary text, {_NO_QUOTES}"
+                f"double any quote inside a cell; or, if quotes are ordinary text, {NO_QUOTES}"
             ) from None
         if len(self._taken) > 1 and not self._keep_rows:
             self._refuse_swallowed_rows(number, len(cells))
@@ -132,5 +133,5 @@ class _QuotedReader:
             raise DataError(
                 f"line {number} opens a quote that runs on for {len(self._taken)} lines, each of "
                 f"which looks like a row: {brief(self._taken[0])}. If they are rows, remove the "
-                f"quotes or {_NO_QUOTES}; if they are one cell, {KEEP_ROWS}"
+                f"quotes or {NO_QUOTES}; if they are one cell, {KEEP_ROWS}"
             )

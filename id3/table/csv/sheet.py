@@ -5,7 +5,7 @@ Columns are coded, so all later work is done once a value, not once a cell.
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NoReturn
+from typing import IO, NoReturn
 from unicodedata import normalize
 
 import attrs
@@ -13,7 +13,8 @@ import numpy as np
 
 from id3.errors import DataError
 from id3.table.columns import Bools, Coded, Ints
-from id3.table.csv.layout import Layout
+from id3.table.csv.layout import Layout, find_layout
+from id3.table.csv.options import Options
 from id3.table.csv.records import Record, trim
 from id3.table.encode import coded
 from id3.tree.values import brief
@@ -85,16 +86,21 @@ class Cells:
         raise DataError(f"{where}column {brief(self.name)}: {brief(text)} {complaint(text)}")
 
 
-def read_sheets(layout: Layout, records: Iterable[Record], cells: float) -> Iterator[Sheet]:
-    """The records in sheets of about so many cells. The last may be empty."""
+def read_sheet(file: IO[bytes], options: Options) -> Sheet:
+    """All the rows of a file."""
+    return _joined(list(_batches(*find_layout(file, options))))
+
+
+def stream_sheets(file: IO[bytes], options: Options, cells: int = 1 << 19) -> Iterator[Sheet]:
+    """The rows of a file, about so many cells at a time. The last sheet may be empty."""
     parts: list[Sheet] = []
     held = 0
-    for part in _batches(layout, records):
+    for part in _batches(*find_layout(file, options)):
         if parts and held >= cells:
             yield _joined(parts)
             parts, held = [], 0
         parts.append(part)
-        held += _weight(part) if cells < np.inf else 0
+        held += _weight(part)
     yield _joined(parts)
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from unicodedata import normalize
 
 from id3.errors import ColumnError
+from id3.table.csv.advice import listing
 from id3.tree.values import brief
 
 _WORD = re.compile(r"[^\W\d_]{3}|^[Nn][Oo]$")
@@ -61,12 +62,6 @@ def find_name(name: str, names: Sequence[str]) -> int:
     if not found:
         raise ColumnError(f"there is no column {brief(name)}; the file has {listing(names)}")
     return found[name]
-
-
-def listing(values: Sequence[object], most: int = 12, word: Callable[[object], str] = brief) -> str:
-    """Some values, for a message."""
-    more = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(map(word, values[:most])) + more
 
 
 def _name_key(name: str) -> str:

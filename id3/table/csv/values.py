@@ -1,15 +1,15 @@
 """One column's texts as numbers, or as categories."""
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from id3.table.columns import Coded, Numbers
+from id3.errors import DataError
+from id3.table.columns import Bools, Coded, Column, Floats, Numbers
+from id3.table.csv.advice import KEEP_CASE, categorical, decimal, marking
 from id3.table.csv.layout import Layout
 from id3.table.csv.numbers import MARKERS, readings
-from id3.table.csv.options import use
 from id3.table.csv.sheet import Cells, Sheet
 from id3.table.csv.spelling import commonest_spellings, value_key
 from id3.tree.values import brief
@@ -72,55 +72,62 @@ def _not_a_number(text: str, name: str, layout: Layout, learning: bool) -> str:
     if marks := list(readings(text)):
         fault = (
             f"is not a number where the decimal mark is {layout.notation.mark!r}. Write all "
-            f"numbers alike; if the mark is {marks[0]!r}, {_decimal(marks[0])}"
+            f"numbers alike; if the mark is {marks[0]!r}, {decimal(marks[0])}"
         )
     else:
         whose = "this is a column of numbers" if learning else "the tree knows numbers here"
-        marking = use(f"--missing {_argument(text)}", f"missing=[{brief(text)}]")
-        fault = f"is not a number, but {whose}. Correct it; if it means missing, {marking}"
+        fault = f"is not a number, but {whose}. Correct it; if it means missing, {marking(text)}"
     return f"{fault}; if the column holds categories, {categorical(name)}" if learning else fault
 
 
 def _ambiguous(text: str) -> str:
     found = readings(text)
-    return f"is ambiguous. For {found['.']}, {_decimal('.')}; for {found[',']}, {_decimal(',')}"
-
-
-def _decimal(mark: str) -> str:
-    return use(f"--decimal {mark}", f"decimal={mark!r}")
-
-
-def categorical(name: str) -> str:
-    """The option that makes a column categorical."""
-    return use(f"--categorical {_argument(name)}", f"kinds={{{brief(name)}: 'categorical'}}")
-
-
-def ignoring(name: str) -> str:
-    """The option that leaves a column out."""
-    return use(f"--ignore {_argument(name)}", f"kinds={{{brief(name)}: 'ignore'}}")
-
-
-def _argument(text: str) -> str:
-    """Text as it would be typed in a shell, where that is short and safe to print."""
-    return shlex.quote(text) if text.isprintable() and len(text) < 80 else brief(text)
+    return f"is ambiguous. For {found['.']}, {decimal('.')}; for {found[',']}, {decimal(',')}"
 
 
 def as_text(cells: Cells, keep_case: bool) -> tuple[Coded, list[str]]:
     """A column of categories, each in its commonest spelling, and a notice of any that gave way."""
     winners = commonest_spellings(cells.counts(), keep_case)
     column = cells.read(lambda text: winners.get(text, text) or None)
-    return column, respelt(cells, winners)
+    return column, respelt(cells, column)
 
 
-def respelt(cells: Cells, spellings: Mapping[str, str]) -> list[str]:
+def respelt(cells: Cells, column: Coded) -> list[str]:
     """A notice of the texts that are read as others, if there are any."""
+    pairs = zip(cells.texts, column.values, strict=True)
+    spellings = {text: value for text, value in pairs if type(value) is str and value != text}
     if not spellings:
         return []
     line, text = cells.first(spellings)
+    where = f" (line {line})" if line else ""
     more = f", and {len(spellings) - 1:,} more likewise" if len(spellings) > 1 else ""
     cased = value_key(text, keep_case=True) != value_key(spellings[text], keep_case=True)
-    advice = f"; to keep them apart, {use('--keep-case', 'keep_case=True')}" if cased else ""
+    advice = f"; to keep them apart, {KEEP_CASE}" if cased else ""
     return [
-        f"column {brief(cells.name)}: {brief(text)} (line {line}) is read as "
+        f"column {brief(cells.name)}: {brief(text)}{where} is read as "
         f"{brief(spellings[text])}{more}{advice}"
     ]
+
+
+def gaps(column: Column) -> Bools:
+    """For each row, whether its cell is missing."""
+    if isinstance(column, Numbers):
+        return np.asarray(np.isnan(column.array))
+    return np.array([value is None for value in column.values], dtype=bool)[column.codes]
+
+
+def as_weights(sheet: Sheet, at: int) -> Floats:
+    """A column of the rows' weights."""
+    numbers = plain_numbers(sheet, at, codes_too=True)
+    if numbers and (np.isfinite(numbers.array) & (numbers.array >= 0)).all():
+        return numbers.array
+    cells = sheet.cells(at)
+    possible = {text: sheet.layout.notation.read(text) for text in cells.texts}
+    if bad := [text for text, found in possible.items() if not (found and 0 <= found[0] < np.inf)]:
+        line, text = cells.first(bad)
+        raise DataError(
+            f"line {line}, column {brief(cells.name)}: a weight must be a finite number, 0 or "
+            f"more, but is {brief(text) if text else 'missing'}; correct it"
+        )
+    column = as_numbers(cells, possible, sheet.layout, learning=False)
+    return np.array(column.values, np.float64)[column.codes]

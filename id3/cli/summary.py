@@ -1,0 +1,91 @@
+"""What `fit` tells the user: what it read, and what to know of the tree."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from id3.learn.config import Config
+from id3.table.columns import Table
+from id3.table.csv.advice import argument, counted, listing
+from id3.table.csv.options import Options
+from id3.table.csv.values import gaps
+from id3.tree.nodes import Leaf, Tree
+from id3.tree.schema import KINDS
+from id3.tree.values import brief
+from id3.tree.words import shown
+
+_MOST_LISTED = 40
+_MOST_CLASSES = 6
+
+
+def facts(table: Table, tree: Tree[Any]) -> dict[str, Any]:
+    """What was read, as data."""
+    schema = tree.schema
+    assert schema is not None
+    columns = zip(table.names or (), table.columns, strict=True)
+    missing = {name: int(np.count_nonzero(gaps(column))) for name, column in columns}
+    return {
+        "rows": table.length,
+        "label": schema.label,
+        "classes": list(tree.counts),
+        "columns": [
+            {"name": name, "kind": kind, "missing": 0 if kind == "ignore" else missing[name]}
+            for name, kind in zip(schema.names, schema.kinds, strict=True)
+        ],
+    }
+
+
+def summary(read: dict[str, Any]) -> str:
+    """What was read, in a few lines."""
+    classes = _listed(list(map(shown, read["classes"])), _MOST_CLASSES)
+    lines = [
+        f"Read {counted(read['rows'], 'row')}.",
+        f"  label: {shown(read['label'])} ({classes})",
+    ]
+    for kind in KINDS:
+        if names := [shown(each["name"]) for each in read["columns"] if each["kind"] == kind]:
+            lines.append(f"  {'ignored' if kind == 'ignore' else kind}: {_listed(names)}")
+    missing = [
+        f"{each['missing']:,} in {shown(each['name'])}"
+        for each in read["columns"]
+        if each["missing"]
+    ]
+    lines.append(f"  missing cells: {_listed(missing) or 'none'}")
+    return "\n".join(
+        textwrap.fill(line, 100, subsequent_indent="    ", break_on_hyphens=False) for line in lines
+    )
+
+
+def _listed(items: Sequence[str], most: int = _MOST_LISTED) -> str:
+    return listing(items, most, str)
+
+
+def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
+    """A notice of a tree that makes no split, though its rows have several classes."""
+    if not isinstance(tree, Leaf) or len(tree.counts) < 2 or config.max_depth == 0:
+        return []
+    if config.parsimony or config.charge or config.confidence is not None:
+        cause = (
+            "no split did clearly better than chance. Try more rows, --weights for a rare class, "
+            "or --no-prune --no-charge, and judge the result with id3 cv"
+        )
+    elif config.min_leaf or config.min_gain:
+        cause = "no split was allowed. Try a lower --min-leaf or --min-gain"
+    else:
+        cause = "no column tells the rows apart"
+    return [f"the tree is one leaf, so it always answers {brief(tree.label)}: {cause}"]
+
+
+def unsaved_options(options: Options) -> list[str]:
+    """A notice of the options without which the same cells would be read as other values."""
+    flags = [f"--missing {argument(text)}" for text in sorted(options.missing)]
+    flags += [f"--decimal {options.decimal}"] * bool(options.decimal)
+    flags += ["--keep-case"] * options.keep_case + ["--no-quotes"] * (not options.quotes)
+    if not flags:
+        return []
+    return [
+        "the model does not hold how cells are read. Give predict, evaluate and explain these "
+        f"again: {' '.join(flags)}"
+    ]
