@@ -12,7 +12,6 @@ from id3.errors import UnknownValueError
 from id3.reason.explain import explain
 from id3.score.batch import Answers, answer
 from id3.table.columns import Coded
-from id3.table.csv.advice import counted
 from id3.table.csv.layout import Layout
 from id3.table.csv.options import Options
 from id3.table.csv.reading import Reading
@@ -21,6 +20,7 @@ from id3.tree.predict import shares
 from id3.tree.schema import unused
 from id3.tree.traverse import labels_of
 from id3.tree.values import brief
+from id3.tree.words import counted
 
 _CELLS_AT_ONCE = 1 << 20
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from id3.learn.config import Config
 from id3.table.columns import Table
-from id3.table.csv.advice import argument, counted, listing
+from id3.table.csv.advice import argument, listing
 from id3.table.csv.options import Options
 from id3.table.csv.values import gaps
 from id3.tree.nodes import Leaf, Tree
 from id3.tree.schema import KINDS
 from id3.tree.values import brief
-from id3.tree.words import shown
+from id3.tree.words import counted, shown
 
 _MOST_LISTED = 40
 _MOST_CLASSES = 6

@@ -23,7 +23,7 @@ class Config:
     - `group`: split categories into two groups, not one child each.
     - `charge`: take from a split's gain the bits needed to name it among those tried.
     - `memory`: credit a feature with up to this many bits for its gains higher in the tree.
-    - `hindsight`: up to this many rows, grow again, with `memory` of the first tree.
+    - `hindsight`: up to this training weight, grow again, with `memory` of the first tree.
     - `confidence`: prune pessimistically at this level, where lower prunes more.
     - `parsimony`: prune at a price for each leaf: this times one that suits the data's noise.
     - `route_unknown`: send a value that a split does not know to its heaviest child.

@@ -14,7 +14,7 @@ from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.predict import shares
 from id3.tree.text import check_depth, title
 from id3.tree.traverse import labels_of, size
-from id3.tree.words import amount, phrase, shown
+from id3.tree.words import amount, counted, phrase, shown
 
 _MOST_ACROSS = 8  # with more ends than this, a picture fits a page better on its side
 _LINE_WIDTH = 30
@@ -83,11 +83,6 @@ def wrapped(text: str) -> list[str]:
 def portable(markup: str) -> str:
     """HTML or SVG in ASCII, which a system's default encoding cannot spoil when it is saved."""
     return markup.encode("ascii", "xmlcharrefreplace").decode()
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """A number of things, as in `1 node` or `1,024 nodes`."""
-    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
 def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -> Iterator[Box]:

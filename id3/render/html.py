@@ -13,12 +13,12 @@ from html import escape
 from importlib.resources import files
 from itertools import islice
 
-from id3.render.drawing import Box, Drawing, counted, draw, portable
+from id3.render.drawing import Box, Drawing, draw, portable
 from id3.render.trail import Trail, trace
 from id3.tree.nodes import Tree
 from id3.tree.traverse import size
 from id3.tree.values import L
-from id3.tree.words import amount, tally
+from id3.tree.words import amount, counted, tally
 
 _FIRST_ROWS = 40  # about how many rows show before the reader unfolds any
 _BLOCK_ROWS = 200

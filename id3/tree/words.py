@@ -30,6 +30,11 @@ def amount(weight: float) -> str:
     return f"{weight:.0f}" if weight == int(weight) and weight < 1e15 else f"{weight:.6g}"
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number of things, as in `1 node` or `1,024 nodes`."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
 def tally(counts: Mapping[Any, float]) -> str:
     """Counts, as in `no 5, yes 9`."""
     return ", ".join(f"{shown(label)} {amount(weight)}" for label, weight in counts.items())

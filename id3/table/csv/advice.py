@@ -6,11 +6,6 @@ from collections.abc import Callable, Sequence
 from id3.tree.values import brief
 
 
-def counted(number: int, thing: str) -> str:
-    """A number of things, as in `1 row` and `2,000 rows`."""
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
 def listing(values: Sequence[object], most: int = 12, word: Callable[[object], str] = brief) -> str:
     """Some values, for a message."""
     more = f" and {len(values) - most:,} more" if len(values) > most else ""

@@ -10,13 +10,13 @@ import attrs
 
 from id3.errors import DataTypeError
 from id3.table.columns import Kinds, Source, Table
-from id3.table.csv.advice import counted
 from id3.table.csv.options import Options
 from id3.table.csv.reading import read_for_tree, read_to_learn
 from id3.table.csv.sheet import Sheet, read_sheet
 from id3.table.csv.values import as_text, plain_numbers
 from id3.tree.nodes import Tree
 from id3.tree.values import brief
+from id3.tree.words import counted
 
 
 @final

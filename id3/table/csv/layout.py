@@ -18,7 +18,6 @@ from id3.table.csv.advice import (
     NO_HEADER,
     NOT_CSV,
     SEPARATOR,
-    counted,
     renaming,
     skipping,
 )
@@ -27,6 +26,7 @@ from id3.table.csv.options import Options
 from id3.table.csv.records import Line, Record, read_lines, read_records, trim
 from id3.tree.schema import unused
 from id3.tree.values import brief
+from id3.tree.words import counted
 
 _SEPARATORS = "\t;|,"  # where two fit equally well, the one that is rarer in text wins
 _SAMPLE_ROWS = 1000

@@ -14,7 +14,6 @@ from id3.table.csv.advice import (
     NO_HEADER,
     SEPARATOR,
     SKIP_UNLABELLED,
-    counted,
     listing,
 )
 from id3.table.csv.doubts import doubt_footnote, doubt_header, doubt_rows
@@ -28,6 +27,7 @@ from id3.table.csv.values import as_weights
 from id3.tree.nodes import Tree, check_tree, remembered
 from id3.tree.schema import Kind
 from id3.tree.values import brief
+from id3.tree.words import counted
 
 
 @attrs.frozen(eq=False)
