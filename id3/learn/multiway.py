@@ -37,7 +37,7 @@ def _counts(judge: Judge, codes: Ints, width: int) -> tuple[Ints, _Sum, _Sum]:
     A full grid is the faster, until it is mostly zeros.
     """
     front = judge.front
-    if front.grid_size(width) <= 12 * len(front.node):
+    if front.grid_size(width) <= 5 * len(front.node):
         return grid(front, codes, width), lambda x: x.sum(axis=2), lambda x: x.sum(axis=1)
     found = cells(front, codes, width)
     child_starts, _ = runs_of(found.segment * width + found.code)

@@ -53,7 +53,7 @@ VARIANTS = {
     "a DOS end of file": LOANS + "\x1a",
     "blank rows": "\n \n" + LOANS.replace("\n2", "\n\n  \n2") + "\n\n",
     "separator-only rows": LOANS.replace("\n2", "\n,,,,,,,\n, ,\n2") + ",,,,,,,\n",
-    "trailing separators": saved(lineterminator=",\n"),
+    "trailing separators": saved().replace("\n", ",\n"),
     "trailing separators below the header": saved([HEADER, *([*row, ""] for row in ROWS)]),
     "a trailing separator in the header": saved([[*HEADER, ""], *ROWS]),
     "an empty first column": saved([["", *row] for row in (HEADER, *ROWS)]),
