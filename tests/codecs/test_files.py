@@ -5,12 +5,14 @@ import signal
 import stat
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import id3
 from id3 import Leaf
 from id3.codecs.files import _inherit, replacing
+from id3.codecs.limits import LIMITS
 from tests.codecs.support import Play, capped, each_tree, exactly
 from tests.samples import ROOT, WEATHER_TREE
 
@@ -78,6 +80,18 @@ def test_an_interrupted_block_leaves_no_trace(old):
         with pytest.raises(KeyboardInterrupt):
             interrupted(path)
     assert contents(old.parent) == {"tree.json": b"old"}
+
+
+def test_an_error_about_another_file_keeps_its_name(old):
+    with pytest.raises(FileNotFoundError, match="elsewhere"), replacing(old):
+        old.with_name("elsewhere").read_bytes()
+
+
+def test_the_new_file_is_whole_on_disk_before_the_old_one_goes(old, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda _: synced.extend(contents(old.parent).values()))
+    id3.save(WEATHER_TREE, old)
+    assert sorted(synced) == [b"old", TEXT]
 
 
 def test_a_full_disk_leaves_the_old_file(old):
@@ -170,6 +184,26 @@ def test_an_open_descriptor_is_written_to_where_it_stands(old):
         id3.save(WEATHER_TREE, link)
         log.write(b"after")
     assert old.read_bytes() == b"old" + TEXT + b"after"
+
+
+def test_a_file_named_by_a_number_is_no_descriptor(old):
+    with old.open("ab") as log:
+        (numbered := old.with_name(str(log.fileno()))).touch()
+        id3.save(WEATHER_TREE, numbered)
+    assert contents(old.parent) == {"tree.json": b"old", numbered.name: TEXT}
+
+
+@posix
+def test_a_pipe_is_read_up_to_the_limit_and_no_further(tmp_path, monkeypatch):
+    monkeypatch.setitem(LIMITS, "bytes", len(TEXT))
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(pipe.write_bytes, TEXT)
+        assert id3.load(pipe) == WEATHER_TREE
+        writer = pool.submit(pipe.write_bytes, TEXT.ljust(2**23))
+        with pytest.raises(id3.FormatError, match=f"at most {len(TEXT):,} bytes"):
+            id3.load(pipe)
+        assert isinstance(writer.exception(), BrokenPipeError)
 
 
 def test_loading_and_predicting_import_only_attrs_and_light_modules(old):

@@ -132,6 +132,15 @@ def test_negative_zero_is_read_as_zero():
     assert repr(id3.from_json(edited("nodes.0.label", -0.0, Leaf(1.5))).label) == "0.0"
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_integer_is_spelt_out_only_where_a_float_could_round_it(sign):
+    bare, spelt = sign * (2**53 - 1), sign * 2**53
+    for label, stored in (bare, bare), (spelt, {"number": str(spelt)}):
+        text = id3.to_json(Leaf(label))
+        assert json.loads(text)["nodes"][0]["label"] == stored
+        assert id3.from_json(text).label == label
+
+
 def test_halves_of_a_surrogate_pair_are_not_joined_silently():
     with pytest.raises(id3.ExportError, match="two halves of a surrogate pair"):
         id3.to_json(Leaf("\ud83d" + "\ude00"))
@@ -174,6 +183,7 @@ OF_MEANING = [
     ("schema.label", "windy", "$.schema: 2 columns are named 'windy'; rename all but one"),
     ("nodes.7", ABSENT, "$.nodes: node 5 needs 2 children, but has only 1"),
     ("nodes.2", ABSENT, "$.nodes: the tree ends at node 3, so node 4 has no parent"),
+    ("nodes", [{"label": "no", "counts": []}] * 2, "$.nodes: the tree ends at node 0, so node 1 has no parent"),
     ("nodes.2.feature", "wind", "$.nodes[2].feature: a split tests 'wind', which the schema lacks"),
     ("nodes.2.counts.1.0", "no", "$.nodes[2].counts[1]: the label 'no' is counted twice"),
     ("nodes.2.test.groups.1.0", "FALSE", "$.nodes[2].test: 'FALSE' is in two groups; keep it in one"),

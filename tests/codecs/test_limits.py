@@ -15,14 +15,15 @@ JSON = id3.to_json, id3.from_json
 PICKLE = id3.to_pickle, id3.from_pickle
 NESTED = id3.to_dict, id3.from_dict
 WIDE_TEXT = Leaf("天" * 100)
+ONE_HASH = 2**53, 2**53 + 2**61 - 1
 AMOUNTS = [
     ("levels of depth", WEATHER_TREE, 2, [JSON, PICKLE, NESTED]),
     ("nodes", WEATHER_TREE, 8, [JSON, PICKLE, NESTED]),
     ("features", WEATHER_TREE, 4, [JSON, PICKLE]),
     ("classes", Leaf("a", counts={"b": 1, "c": 1}), 3, [JSON, PICKLE]),
     ("counts and categories", WEATHER_TREE, 18, [PICKLE]),
-    ("bits in an integer", fan([1 - 2**2048], ["a"]), 2048, [JSON, PICKLE]),
-    ("integers with one hash", fan([2**61, 2**62 - 1, math.inf], "abc"), 2, [JSON, PICKLE]),
+    ("bits in an integer", fan([1 - 2**2048, 2**60], "ab"), 2048, [JSON, PICKLE]),
+    ("integers with one hash", fan([*ONE_HASH, 2**60, math.inf], "abcd"), 2, [JSON, PICKLE]),
     ("bytes", WIDE_TEXT, len(id3.to_pickle(WIDE_TEXT)), [PICKLE]),
     ("bytes", WEATHER_TREE, len(id3.to_json(WEATHER_TREE)), [JSON]),
 ]
@@ -47,6 +48,22 @@ def test_the_size_of_json_is_that_of_its_file(monkeypatch):
     monkeypatch.setitem(LIMITS, "bytes", len(id3.to_json(WIDE_TEXT).encode()) - 1)
     with pytest.raises(id3.ExportError, match="bytes"):
         id3.to_json(WIDE_TEXT)
+
+
+def test_a_shared_dict_is_as_deep_as_its_deepest_use(monkeypatch):
+    shared = {"y": {0: {"z": {0: "a"}}}}
+    nested = {"x": {0: shared, 1: {"w": {0: shared}}, 2: {"w": {0: "a"}}}}
+    monkeypatch.setitem(LIMITS, "levels of depth", 4)
+    assert id3.size(id3.from_dict(nested)).depth == 4
+    monkeypatch.setitem(LIMITS, "levels of depth", 3)
+    with pytest.raises(id3.FormatError, match="at most 3 levels of depth"):
+        id3.from_dict(nested)
+
+
+def test_a_dict_is_not_followed_past_the_limit_of_depth(monkeypatch):
+    monkeypatch.setitem(LIMITS, "levels of depth", 1)
+    with pytest.raises(id3.FormatError, match="at most 1 levels of depth"):
+        id3.from_dict({"x": {0: {"ill-formed, but never opened": None}}})
 
 
 def test_a_plain_pickle_has_no_limits():

@@ -77,6 +77,10 @@ def test_the_last_name_is_the_labels_unless_it_is_tested(names, features, label)
     assert (schema.names, schema.label) == (features, label)
 
 
+def test_a_lone_label_needs_no_columns():
+    assert id3.from_dict("a", []) == Leaf("a", schema=Schema([], []))
+
+
 def test_none_is_missing_and_comes_last():
     tree = id3.from_dict({"x": {None: "gap", "b": "b", "a": "b"}})
     assert tree.test.groups == (("a",), ("b",), (None,))

@@ -99,6 +99,8 @@ def test_no_other_callable_runs(tmp_path, protocol):
         (b"\x82\x01.", "opcode EXT1"),
         (b"Px\n.", "opcode PERSID"),
         (b"NNR.", "opcode REDUCE"),
+        (GOOD[: GOOD.rindex(b"R")] + b"NR.", "opcode REDUCE"),
+        (b"N" + id3.to_pickle(Leaf("a")), "opcode REDUCE"),
         (RESTORE + b")R.", "its call has no tables"),
         (RESTORE + b"\x85.", "its tuples nest"),
         (b")" + b"\x85" * 10_000 + b".", "its tuples nest"),
@@ -145,3 +147,10 @@ def test_damaged_tables_are_refused(table, new, message):
 def test_a_newer_version_is_named_whatever_it_holds(read, rest):
     with pytest.raises(id3.FormatError, match=r"in version 2 of the format.*upgrade typed-id3"):
         read(pickle.dumps(Call(2, *rest)))
+
+
+@pytest.mark.parametrize("version", [True, 1.0, "1"])
+def test_a_version_is_an_int(version):
+    _, *tables = reduced(WEATHER_TREE)[1]
+    with pytest.raises(id3.FormatError, match="a version is a whole number"):
+        pickle.loads(pickle.dumps(Call(version, *tables)))

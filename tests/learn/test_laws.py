@@ -169,3 +169,10 @@ def test_limits_hold(case, config):
     assert config.max_depth is None or id3.size(tree).depth <= config.max_depth
     for split in splits(tree):
         assert all(sum(child.counts.values()) >= config.min_leaf for child in split.children)
+
+
+@given(weighted(), configs)
+def test_progress_ends_at_one(case, config):
+    shares = []
+    id3.fit(case[0], case[1], weights=case[2], config=config, progress=shares.append)
+    assert (shares, shares[-1]) == (sorted(shares), 1)

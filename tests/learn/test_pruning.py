@@ -13,6 +13,7 @@ from scipy.stats import norm
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Split
+from id3.learn.prune import pessimistically
 from id3.strategies import tables, trees
 from tests.learn.cases import noisy_table, weighted
 from tests.learn.oracle import oracle
@@ -90,6 +91,12 @@ def test_pessimistic_pruning_equals_the_oracle(case, confidence):
     expected, _ = pessimistic(oracle(*case), confidence)
     assert id3.prune_pessimistic(fitted(case), confidence=confidence) == expected
     assert fitted(case, id3.Config(confidence=confidence)) == expected
+
+
+@pytest.mark.parametrize(("right", "wrong"), [*product([0, 0.25, 0.75, 1, 9], [0.5, 1, 4]), (9, 0)])
+def test_the_errors_feared_of_a_leaf(right, wrong):
+    _, feared = pessimistically(Leaf("a", counts={"a": right, "b": wrong}), 0.25)
+    assert feared == pytest.approx(upper_limit(right + wrong, wrong, 0.25))
 
 
 @given(SMALL, st.sampled_from([id3.ROBUST, id3.Config(parsimony=0.5), id3.Config(parsimony=2)]))

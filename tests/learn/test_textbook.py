@@ -40,6 +40,23 @@ def test_gains_of_constant_numeric_and_many_valued_columns():
     assert id3.entropy([]) == id3.entropy(["a", "a"]) == 0
 
 
+def test_gains_print_as_the_working_best_first():
+    rows = [("k", 2, "a"), ("k", 3, "b"), ("k", 4, "b"), ("k", 5, "a")]
+    assert str(id3.gains(rows, ["same", "x"])).splitlines() == [
+        "entropy 1.0000 bits  [a 2, b 2]",
+        "",
+        "feature  remainder    gain  split information   ratio",
+        "x           0.6887  0.3113             0.8113  0.3837",
+        "same        1.0000  0.0000             0.0000  0.0000",
+        "",
+        "branch    weight  entropy    labels",
+        "x <= 2.5       1   0.0000       a 1",
+        "x > 2.5        3   0.9183  a 1, b 2",
+    ]
+    assert id3.size(id3.gains(rows)["x1"].stump).depth == 1
+    assert str(id3.gains([(f"id{at}", at % 2) for at in range(13)])).endswith("(1 more)")
+
+
 def test_importances_share_out_the_information_gained():
     root = id3.gains(WEATHER, WEATHER_NAMES)
     shares = id3.importances(WEATHER_TREE)
@@ -67,7 +84,7 @@ def test_identical_rows_with_different_labels_give_the_lowest():
 
 def test_totals_that_differ_by_rounding_tie():
     assert id3.fit([("b",), ("b",), ("a",)], weights=[0.1, 0.2, 0.3]).label == "a"
-    assert id3.fit([("b",), ("a",)], weights=[1 + 1e-8, 1]).label == "b"
+    assert id3.fit([("b",), ("a",)], weights=[1 + 1.1e-9, 1]).label == "b"
 
 
 def test_a_value_seen_elsewhere_gets_this_nodes_majority():
@@ -101,6 +118,7 @@ def test_labels_keep_their_type_and_the_first_wins_a_tie(labels):
         (1e-9, 3e-9, 2e-9),
         (0.1, 0.2, 0.15),
         (1, 1 + 2**-52, 1),
+        (1 - 2**-53, 1, 1 - 2**-53),
         (0, 5e-324, 0),
         (1.5e308, 1.7e308, 1.6e308),
         (3, math.inf, 3),
@@ -198,6 +216,7 @@ def test_progress_rises_to_one():
         {"route_unknown": 2},
         {"confidence": 0},
         {"confidence": 0.6},
+        {"confidence": "0.25"},
     ],
 )
 def test_a_bad_setting_is_named(bad):

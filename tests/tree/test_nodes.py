@@ -15,8 +15,11 @@ from hypothesis import given
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold
 from id3.strategies import Answer, trees
+from id3.tree.nodes import remembered
+from id3.tree.schema import unused
 from id3.tree.traverse import labels_of
 from id3.tree.traverse import tests_of as feature_tests
+from tests.codecs.support import doubling
 from tests.samples import WEATHER_TREE, chain
 
 TWO = [Leaf("a"), Leaf("b")]
@@ -46,6 +49,8 @@ Access = Flag("Access", ["READ", "WRITE"])
         (lambda: Split("x", Categories([["a"]]), TWO), "needs 1 children, but got 2"),
         (lambda: Split("x", IsMissing(), ["a", "b"]), "expected a tree"),
         (lambda: Split("x", IsMissing(), [Leaf(1), Leaf(True)]), "must be of one type"),
+        (lambda: Leaf(Answer.NO, counts={Access.READ: 1}), "must be of one type"),
+        (lambda: Split("x", IsMissing(), Leaf("a")), "children must be a tuple"),
         (lambda: Split("x", IsMissing(), TWO, label=1), "must be of one type"),
         (lambda: Split("x", IsMissing(), TWO, counts={1: 1}), "must be of one type"),
         (
@@ -76,6 +81,7 @@ Access = Flag("Access", ["READ", "WRITE"])
         (lambda: Schema([1], ["numeric"]), "must be text"),
         (lambda: Schema(["a"], []), "1 names but 0 kinds"),
         (lambda: Schema(["a"], ["date"]), "kind must be one of"),
+        (lambda: Schema(["a"], np.array([["numeric"]])), "kind must be one of"),
     ],
 )
 def test_an_ill_formed_node_cannot_be_built(build, message):
@@ -153,6 +159,27 @@ def test_repr_builds_an_equal_tree(tree):
 def test_repr_of_a_split_that_was_denied_counts():
     split = Split("x", IsMissing(), [Leaf("a", counts={"a": 1})] * 2, counts={})
     assert eval(repr(split)) == split
+
+
+def test_repr_says_nothing_twice_and_nothing_idle():
+    assert repr(WEATHER_TREE).count("schema=") == repr(chain(3)).count("schema=") == 1
+    assert "counts" not in repr(Split("x", IsMissing(), TWO))
+
+
+def test_a_schema_is_checked_once_against_each_shared_subtree():
+    schema = Schema(["x"], ["numeric"])
+    assert Split("x", IsMissing(), [doubling(100)] * 2, schema=schema).schema is schema
+
+
+def test_what_is_remembered_is_derived_once():
+    tree = Leaf("a")
+    first = remembered(tree, id3.size)
+    assert remembered(tree, id3.to_text) == "label -> a"
+    assert remembered(tree, id3.size) is first
+
+
+def test_an_unused_name():
+    assert [unused(name, {"a", "a_"}) for name in "ab"] == ["a__", "b"]
 
 
 @given(trees())

@@ -3,6 +3,7 @@
 import dataclasses
 import datetime
 import math
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -63,6 +64,7 @@ def stump(test):
         (Threshold(2), math.nextafter(2, 3), "child 1", True),
         (Threshold(2), Fraction(5, 2), "child 1", True),
         (Threshold(2), -math.inf, "child 0", True),
+        (Threshold(2), Decimal("Infinity"), "child 1", True),
         (Threshold(2), 10**400, "child 1", True),
         (Threshold(2), -(10**400), "child 0", True),
         (Threshold(2**53), 2**53 + 1, "child 0", True),
@@ -98,6 +100,9 @@ def test_routing(predict, test, cell, answer, known):
         (Threshold(2), 1j, "1j is a complex"),
         (Threshold(2), np.timedelta64(1, "D"), ".* is a timedelta64"),
         (Threshold(2), datetime.date(2020, 1, 1), ".* is a date"),
+        (IsMissing(), pd.Timestamp(2020, 1, 1), ".* is a Timestamp"),
+        (IsMissing(), type("Interval", (), {})(), ".* is a Interval"),
+        (Threshold(2), np.array([1]), ".* is a ndarray"),
     ],
 )
 def test_a_cell_of_the_wrong_type_is_an_error_only_on_the_path(predict, test, cell, message):
@@ -140,6 +145,7 @@ def database_row():
     [
         ("rainy", None, None, "TRUE"),
         ["rainy", None, None, "TRUE"],
+        type("Tuple", (tuple,), {})(["rainy", None, None, "TRUE"]),
         np.array(["rainy", "", "", "TRUE"]),
         pd.Series(["rainy", "", "", "TRUE"]),
         pd.Series({"windy": "TRUE", "outlook": "rainy"}),
@@ -170,6 +176,7 @@ def test_forms_of_a_row(predict, row):
         (WEATHER_TREE, pd.DataFrame({"outlook": ["a"]}), TypeError, "use id3.predict_many"),
         (WEATHER_TREE, "abcd", TypeError, "a row must be a tuple"),
         (WEATHER_TREE, {"a", "b", "c", "d"}, TypeError, "a row must be a tuple"),
+        (WEATHER_TREE, re.match("(a)(b)(c)", "abc"), TypeError, "a row must be a tuple"),
         (stump(IsMissing()), (1,), TypeError, "reads rows by name only"),
     ],
 )
@@ -263,3 +270,8 @@ def test_probabilities():
     for bad in -1, math.inf, "1":
         with pytest.raises(id3.OptionError, match="smoothing must be"):
             at("overcast", smoothing=bad)
+
+
+def test_a_node_without_counts_is_certain_however_much_is_smoothed():
+    tree = Split("x", IsMissing(), [Leaf("a"), Leaf("b")], counts={"a": 1, "b": 3})
+    assert id3.probabilities(tree, {"x": None}, smoothing=1) == {"a": 1, "b": 0}

@@ -3,7 +3,7 @@
 import pytest
 
 import id3
-from id3 import Between, Categories, IsMissing, Leaf, NoneOf, OneOf, Split, Threshold
+from id3 import Between, Categories, IsMissing, Leaf, NoneOf, OneOf, Schema, Split, Threshold
 from id3.strategies import Answer
 from id3.tree.words import amount, phrase, shown
 from tests.samples import WEATHER_TREE, chain
@@ -28,8 +28,27 @@ def test_a_cut_off_and_a_tree_without_counts():
     tree = Split("x", Threshold(2), [Leaf(0), inner])
     assert id3.to_text(tree, max_depth=1) == "label\n|-- x <= 2 -> 0\n`-- x > 2 ..."
     assert id3.to_text(tree, max_depth=0) == "label ..."
-    with pytest.raises(id3.OptionError, match="max_depth must be"):
-        id3.to_text(tree, max_depth=-1)
+    for bad in -1, True:
+        with pytest.raises(id3.OptionError, match="max_depth must be"):
+            id3.to_text(tree, max_depth=bad)
+
+
+def test_a_label_without_a_name():
+    assert str(Leaf("a", schema=Schema([], []))) == "label -> a"
+
+
+@pytest.mark.parametrize(("width", "lines"), [(57, 60), (58, 59)])
+def test_a_level_is_shown_whole_or_not_at_all(width, lines):
+    children = [Split("y", IsMissing(), [Leaf(0), Leaf(1)]), *[Leaf(0)] * (width - 1)]
+    text = str(Split("x", Categories(zip(range(width))), children)).splitlines()
+    assert sum(not line.startswith("(") for line in text) == lines
+    assert text[1].endswith("...") == (width == 58)
+
+
+def test_the_first_level_is_shown_even_where_it_does_not_fit():
+    inner = Split("y", IsMissing(), [Leaf(0), Leaf(1)])
+    lines = str(Split("x", Categories(zip(range(99))), [inner] * 99)).splitlines()
+    assert lines[1:-1] == [f"|-- x = {at} ..." for at in range(59)]
 
 
 def test_a_large_tree_is_cut_short():
