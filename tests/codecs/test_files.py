@@ -209,10 +209,10 @@ def test_a_pipe_is_read_up_to_the_limit_and_no_further(tmp_path, monkeypatch):
 def test_loading_and_predicting_import_only_attrs_and_light_modules(old):
     old.write_bytes(TEXT)
     program = f"""
-        import sys, attrs
+        import sys, attrs, json
         before = set(sys.modules)
         import id3
         id3.predict(id3.load({str(old)!r}), ("sunny", "hot", "high", "TRUE"))
         print(*{{name.lstrip("_").split(".")[0] for name in set(sys.modules) - before}})
     """
-    assert set(capped(program).split()) <= {"id3", "importlib", "json", "numbers", "math"}
+    assert set(capped(program).split()) <= {"id3", "importlib", "numbers", "math"}
