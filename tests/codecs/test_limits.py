@@ -23,7 +23,12 @@ AMOUNTS = [
     ("classes", Leaf("a", counts={"b": 1, "c": 1}), 3, [JSON, PICKLE]),
     ("counts and categories", WEATHER_TREE, 18, [PICKLE]),
     ("bits in an integer", fan([1 - 2**2048, 2**60], "ab"), 2048, [JSON, PICKLE]),
-    ("integers with one hash", fan([*ONE_HASH, 2**60, math.inf], "abcd"), 2, [JSON, PICKLE]),
+    (
+        "integers with one hash",
+        fan([*ONE_HASH, 2**59, 2**60, math.inf], "abcde"),
+        2,
+        [JSON, PICKLE],
+    ),
     ("bytes", WIDE_TEXT, len(id3.to_pickle(WIDE_TEXT)), [PICKLE]),
     ("bytes", WEATHER_TREE, len(id3.to_json(WEATHER_TREE)), [JSON]),
 ]

@@ -60,7 +60,12 @@ def test_every_configuration_equals_the_oracle(case, config):
 
 
 UNPRUNED = attrs.evolve(id3.ROBUST, parsimony=0, hindsight=0)
-CONFIGS = [id3.TEXTBOOK, UNPRUNED, id3.Config(criterion="gini", min_leaf=3, group=True)]
+CONFIGS = [
+    id3.TEXTBOOK,
+    UNPRUNED,
+    id3.Config(criterion="gain_ratio"),
+    id3.Config(criterion="gini", min_leaf=3, group=True),
+]
 
 
 @pytest.mark.parametrize("config", CONFIGS)

@@ -112,6 +112,14 @@ def test_parsimony_keeps_the_leaves_that_earn_their_price(case, config):
     assert best([pruned], cost) == best(prunings(full), cost)
 
 
+@pytest.mark.parametrize(("seed", "replaced"), [(8, True), (14, False), (16, False)])
+def test_a_second_tree_must_be_a_tenth_better(seed, replaced):
+    """On these tables it is feared to make 0.87, 0.91 and 1.17 times the errors of the first."""
+    case, config = (*noisy_table(seed, 60), None), attrs.evolve(id3.ROBUST, parsimony=0)
+    assert fitted(case, config) == grown(case, config)
+    assert (fitted(case, config) != oracle(*case, config)) == replaced
+
+
 @given(SMALL, st.integers(1, 8))
 def test_a_budget_gives_the_best_pruning_within_it(case, budget):
     tree = fitted(case)

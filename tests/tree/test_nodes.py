@@ -205,6 +205,8 @@ def test_labels_and_tests_of_a_tree():
         "y", Threshold(1), [Leaf(2, counts={3: 1}), Split("x", IsMissing(), [Leaf(0.5)] * 2)]
     )
     assert repr(labels_of(tree)) == "(0.5, 2.0, 3.0)"
+    assert repr(labels_of(Leaf(2, counts={3: 1}))) == "(2, 3)"
+    assert labels_of(Leaf(0.5, counts={2**53 + 1: 1})) == (0.5, 2**53 + 1)
     assert list(feature_tests(tree).items()) == [("x", [IsMissing()]), ("y", [Threshold(1)])]
     assert list(feature_tests(WEATHER_TREE)) == ["outlook", "humidity", "windy"]
 

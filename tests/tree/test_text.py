@@ -5,7 +5,7 @@ import pytest
 import id3
 from id3 import Between, Categories, IsMissing, Leaf, NoneOf, OneOf, Schema, Split, Threshold
 from id3.strategies import Answer
-from id3.tree.words import amount, phrase, shown
+from id3.tree.words import amount, counted, phrase, shown
 from tests.samples import WEATHER_TREE, chain
 
 
@@ -96,6 +96,11 @@ def test_text_cannot_pass_for_something_else(value, text):
 )
 def test_conditions_in_words(condition, text):
     assert phrase("x", condition) == text
+
+
+def test_things_are_counted_in_words():
+    assert [counted(n, "node") for n in (0, 1, 1024)] == ["0 nodes", "1 node", "1,024 nodes"]
+    assert counted(2, "leaf", "leaves") == "2 leaves"
 
 
 def test_amounts():
