@@ -74,20 +74,16 @@ class Flat:
 
 
 def flattened(tree: Tree[Any]) -> Flat:
-    nodes: list[Any] = [tree]
-    slots, firsts, splits = [], [], []  # of each split
-    at = [0]
-    for level in levels(tree):
-        below: list[int] = []
-        for slot, node in zip(at, level, strict=True):
-            if type(node) is Split:
-                nodes.append(node)
-                slots.append(slot)
-                firsts.append(len(nodes))
-                splits.append(node)
-                nodes += node.children
-                below += range(firsts[-1], len(nodes))
-        at = below
+    splits = [node for level in levels(tree) for node in level if type(node) is Split]
+    nodes, own_slots = [tree], []  # where each split itself answers
+    for split in splits:
+        own_slots.append(len(nodes))
+        nodes.append(split)
+        nodes += split.children
+    own = np.array(own_slots, np.intp)
+    resting = np.frombuffer(bytearray([type(node) is not Split for node in nodes]), bool)
+    resting[own] = True
+    slots = (~resting).nonzero()[0]  # of the splits, in their order
     feature_index: defaultdict[str, int] = defaultdict(count().__next__)
     split_features = [feature_index[split.feature] for split in splits]
     tests, split_tests = _distinct_tests(splits, split_features)
@@ -102,8 +98,8 @@ def flattened(tree: Tree[Any]) -> Flat:
     return Flat(
         nodes=tuple(nodes),
         labels=np.fromiter([node.label for node in nodes], object, len(nodes)),
-        resting=column(True, False),
-        second=column(np.arange(len(nodes)) - 1, firsts) + 1,
+        resting=resting,
+        second=column(np.arange(len(nodes)), own + 2),
         feature=column(0, split_features),
         threshold=column(math.nan, limits),
         key=column(len(tests), split_tests) * moves.stride,
