@@ -3,8 +3,11 @@
 import contextlib
 import copy
 import pickle
+import tempfile
+from pathlib import Path
 
 import attrs
+import pandas as pd
 
 import id3
 from tests.benchmarks import workloads as works
@@ -12,7 +15,11 @@ from tests.benchmarks.fitting import fit
 from tests.benchmarks.measure import duration, line, peak_bytes, seconds, table
 
 
-def _calls(work):
+def _calls(work, folder):
+    path = Path(folder, f"{len(work.labels)}.csv")
+    pd.DataFrame(work.cells, columns=list(work.kinds)).assign(y=work.labels).to_csv(
+        path, index=False
+    )
     tree, twin = fit(work), fit(work)
     text, pickled, nested = id3.to_json(tree), id3.to_pickle(tree), id3.to_dict(tree)
     data = {"rows": work.cells, "labels": work.labels}
@@ -28,6 +35,8 @@ def _calls(work):
         "cross_validate": lambda: id3.cross_validate(**data, kinds="categorical", folds=3),
         "predict_many": lambda: id3.predict_many(fresh(), work.cells),
         "evaluate": lambda: id3.evaluate(fresh(), **data),
+        "entropy": lambda: id3.entropy(work.labels),
+        "read_csv, then fit": lambda: id3.fit(id3.read_csv(path), kinds="categorical"),
         "==": lambda: tree == twin,
         "hash": lambda: hash(fresh()),
         "repr": lambda: repr(tree),
@@ -40,11 +49,14 @@ def _calls(work):
         "prune_reduced_error": lambda: id3.prune_reduced_error(fresh(), **data),
         "prune_to_leaves": lambda: id3.prune_to_leaves(tree, 100),
         "difference": lambda: id3.difference(tree, twin),
+        "differences": lambda: list(id3.differences(tree, id3.Leaf(0))),
         "witness": lambda: id3.witness(fresh(), 1, where={"x0": 0}),
         "counterfactual": lambda: id3.counterfactual(fresh(), row, 1 - id3.predict(tree, row)),
     } | {
         name: lambda name=name: getattr(id3, name)(fresh())
         for name in [
+            "size",
+            "to_pickle",
             "prune_pessimistic",
             "simplify",
             "importances",
@@ -62,7 +74,12 @@ def _calls(work):
 
 
 def growth(_):
-    (few, small), (many, large) = (_calls(works.categorical(n)) for n in (25_000, 250_000))
+    with tempfile.TemporaryDirectory() as folder:
+        _compare(*(_calls(works.categorical(rows), folder) for rows in (25_000, 250_000)))
+
+
+def _compare(smaller, larger):
+    (few, small), (many, large) = smaller, larger
     title = f"Growth from 25,000 rows and {few:,} nodes to 250,000 rows and {many:,} nodes"
     table(title, "call", "time when large", "time grew by", "peak memory grew by")
     for name in small:
