@@ -41,7 +41,7 @@ class _Program(click.Group):
         except MemoryError:
             say("Error: there is not enough memory; try fewer rows or columns")
         except Exception:  # a fault of ours, which must not pass for a difference between trees
-            click.echo(traceback.format_exc(), err=True, nl=False)
+            say(traceback.format_exc().removesuffix("\n"))
         raise click.exceptions.Exit(_FAILED)
 
 

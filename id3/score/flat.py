@@ -81,7 +81,7 @@ def flattened(tree: Tree[Any]) -> Flat:
         nodes.append(split)
         nodes += split.children
     own = np.array(own_slots, np.intp)
-    resting = np.frombuffer(bytearray([type(node) is not Split for node in nodes]), bool)
+    resting = np.array([type(node) is not Split for node in nodes], bool)
     resting[own] = True
     slots = (~resting).nonzero()[0]  # of the splits, in their order
     feature_index: defaultdict[str, int] = defaultdict(count().__next__)
@@ -99,7 +99,7 @@ def flattened(tree: Tree[Any]) -> Flat:
         nodes=tuple(nodes),
         labels=np.fromiter([node.label for node in nodes], object, len(nodes)),
         resting=resting,
-        second=column(np.arange(len(nodes)), own + 2),
+        second=column(np.arange(len(nodes)), own + 2),  # past its own slot and child 0
         feature=column(0, split_features),
         threshold=column(math.nan, limits),
         key=column(len(tests), split_tests) * moves.stride,
