@@ -16,7 +16,7 @@ from tests.benchmarks.measure import duration, line, peak_bytes, seconds, table
 
 
 def _calls(work, folder):
-    path = Path(folder, f"{len(work.labels)}.csv")
+    path = Path(folder, f"{work.cells.shape}.csv")
     pd.DataFrame(work.cells, columns=list(work.kinds)).assign(y=work.labels).to_csv(
         path, index=False
     )
@@ -73,16 +73,32 @@ def _calls(work, folder):
     }
 
 
+_READ_EVERY_COLUMN = [
+    "fit",
+    "fit, ROBUST",
+    "gains",
+    "cross_validate",
+    "predict_many",
+    "evaluate",
+    "read_csv, then fit",
+]
+
+
 def growth(_):
     with tempfile.TemporaryDirectory() as folder:
-        _compare(*(_calls(works.categorical(rows), folder) for rows in (25_000, 250_000)))
+        few, small = _calls(works.categorical(25_000), folder)
+        many, large = _calls(works.categorical(250_000), folder)
+        title = f"Growth from 25,000 rows and {few:,} nodes to 250,000 rows and {many:,} nodes"
+        _compare(title, small, large)
+        del large
+        _, wide = _calls(works.categorical(25_000, features=200), folder)
+        title = "Growth from 20 features to 200, at 25,000 rows"
+        _compare(title, small, {name: wide[name] for name in _READ_EVERY_COLUMN})
 
 
-def _compare(smaller, larger):
-    (few, small), (many, large) = smaller, larger
-    title = f"Growth from 25,000 rows and {few:,} nodes to 250,000 rows and {many:,} nodes"
+def _compare(title, small, large):
     table(title, "call", "time when large", "time grew by", "peak memory grew by")
-    for name in small:
+    for name in large:
         with contextlib.suppress(id3.MissingDependencyError):
             times = seconds(small[name], 0.3), seconds(large[name], 0.3)
             peaks = peak_bytes(small[name])[0], peak_bytes(large[name])[0]
