@@ -1,6 +1,6 @@
-"""How a tree is grown and pruned."""
+"""How a tree is grown and pruned. Pickled estimators name this module, so its path is permanent."""
 
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 import attrs
 
@@ -12,7 +12,7 @@ from id3.tree.values import brief
 Criterion: TypeAlias = Literal["gain", "gain_ratio", "gini"]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, getstate_setstate=False)
 class Config:
     """The learner's settings. The defaults are the textbook's; `attrs.evolve` varies a preset.
 
@@ -54,6 +54,13 @@ class Config:
                 raise OptionError(f"{name} must be True or False, but is {brief(value)}")
         if self.confidence is not None:
             check_confidence(self.confidence)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A field that is newer than the pickle takes its default."""
+        Config.__init__(self, **state)
 
 
 def checked_config(config: object) -> Config:
