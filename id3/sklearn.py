@@ -7,14 +7,14 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from id3.data.frames import from_frame
+from id3.data.inputs import as_table
+from id3.data.table import DataTable, Kinds
 from id3.errors import missing_extra
 from id3.learn.config import TEXTBOOK, Config, Criterion, checked_config
 from id3.learn.fit import fit
 from id3.learn.gains import importances
 from id3.score.batch import Answers, answer
-from id3.table.columns import Kinds, Table
-from id3.table.frames import from_frame
-from id3.table.inputs import as_table
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
 
@@ -136,7 +136,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         least = self.min_weight_fraction_leaf * total_weight
         return attrs.evolve(config, min_leaf=max(config.min_leaf, least))
 
-    def _table(self, X: Any, reset: bool) -> Table:
+    def _table(self, X: Any, reset: bool) -> DataTable:
         """Check `X` as scikit-learn would, but leave each column its own type."""
         if not isinstance(X, np.ndarray) and (table := from_frame(X)) is not None:
             validate_data(self, X, reset=reset, skip_check_array=True)

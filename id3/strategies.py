@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
 import attrs
 
 from id3.errors import OptionError, missing_extra
-from id3.reason.cells import Cells, cells_of, holds, members
-from id3.reason.domains import Domain, domains_of
-from id3.reason.examples import example, unlisted
+from id3.reason.cell_sets import CellSet, all_cells, cell_set, holds, members
 from id3.reason.regions import Region, ends, replayed, tree_choices
-from id3.reason.rows import plain_cell
-from id3.tree.conditions import NoneOf
+from id3.reason.sample import example, unlisted
+from id3.tree.features import Domain, domains_of
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree
-from id3.tree.routing import Categories, IsMissing, Test, Threshold
-from id3.tree.schema import Kind, Schema, unused
+from id3.tree.routing import Categories, IsMissing, NoneOf, Test, Threshold
+from id3.tree.rows import checked_cell
+from id3.tree.schema import Kind, Schema, fresh_name
 from id3.tree.traverse import Recursion, run, tests_of
-from id3.tree.values import Cell, Value, as_float, brief, odd_one
+from id3.tree.values import Cell, Value, as_float, mixed_pair
+from id3.wording import short_repr
 
 try:
     from hypothesis import strategies as st
@@ -113,7 +113,7 @@ def tables(
     row: st.SearchStrategy[Any] = st.tuples(*cells, _draw_labels(draw, labels))
     least = max(min_rows, _draw_size(draw, max_rows // 2))
     drawn = draw(st.lists(row, min_size=least, max_size=max_rows))
-    return Table(tuple(drawn), (*columns, unused("label", columns)))
+    return Table(tuple(drawn), (*columns, fresh_name("label", columns)))
 
 
 def consistent_tables(
@@ -200,7 +200,7 @@ def _schema(tree: Tree[L], columns: Features) -> Schema:
         "numeric" if any(isinstance(t, Threshold) for t in tests.get(name, ())) else "categorical"
         for name in columns
     ]
-    return Schema(columns, kinds, unused("label", columns))
+    return Schema(columns, kinds, fresh_name("label", columns))
 
 
 def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
@@ -212,7 +212,7 @@ def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
     domains = domains_of(tree)
     region = Region(domains)
     trails = [region.trail for _ in ends(tree, tree_choices(), region)]
-    anywhere = {name: _telling_cells(domain.cells, domain) for name, domain in domains.items()}
+    anywhere = {name: _telling_cells(all_cells(domain), domain) for name, domain in domains.items()}
 
     @st.composite
     def rows(draw: st.DrawFn) -> dict[str, Cell]:
@@ -228,16 +228,16 @@ def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
     return rows()
 
 
-def _telling_cells(cells: Cells, domain: Domain) -> list[Cell]:
+def _telling_cells(cells: CellSet, domain: Domain) -> list[Cell]:
     """The cells of a set that are worth trying, the plainest first."""
     if not domain.tested and not domain.numeric:
         return [None]  # nothing tells its type
     found: list[Cell] = [example(cells, domain), *members(cells)]
     if cells.among is None:
-        found += [*domain.known, unlisted(cells_of(NoneOf(domain.known)), domain)]
+        found += [*domain.categories, unlisted(cell_set(NoneOf(domain.categories)), domain)]
     if cells.among is None and domain.numeric:
-        low = domain.cuts[:1] if cells.low is None else (cells.low,)
-        high = domain.cuts[-1:] if cells.high is None else (cells.high,)
+        low = domain.thresholds[:1] if cells.low is None else (cells.low,)
+        high = domain.thresholds[-1:] if cells.high is None else (cells.high,)
         found += [x for cut in low + high for x in (cut, math.nextafter(cut, math.inf))]
         found += [-math.inf, math.inf]
     return [cell for cell in dict.fromkeys([*found, None]) if holds(cells, cell)]
@@ -246,17 +246,19 @@ def _telling_cells(cells: Cells, domain: Domain) -> list[Cell]:
 def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features]) -> Features:
     columns = draw(given) if isinstance(given, st.SearchStrategy) else given
     if not isinstance(columns, Mapping) or not all(isinstance(name, str) for name in columns):
-        raise OptionError(f"features must map names to lists of values, but is {brief(columns)}")
+        raise OptionError(
+            f"features must map names to lists of values, but is {short_repr(columns)}"
+        )
     return {name: _checked_values(name, values) for name, values in columns.items()}
 
 
 def _checked_values(name: str, given: object) -> Sequence[Value]:
     listed = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else ()
-    cells = [plain_cell(value, name) for value in listed]
-    if not cells or None in cells or odd_one(cells):
+    cells = [checked_cell(value, name) for value in listed]
+    if not cells or None in cells or mixed_pair(cells):
         raise OptionError(
-            f"the feature {brief(name)} needs a list of present values of one type, "
-            f"but has {brief(given)}"
+            f"the feature {short_repr(name)} needs a list of present values of one type, "
+            f"but has {short_repr(given)}"
         )
     return [cell for cell in cells if cell is not None]
 
@@ -266,7 +268,7 @@ def _draw_labels(draw: st.DrawFn, given: st.SearchStrategy[L] | None) -> st.Sear
         return given
     if given is not None:
         raise OptionError(
-            f"labels must be a strategy, such as sampled_from(...), but is {brief(given)}"
+            f"labels must be a strategy, such as sampled_from(...), but is {short_repr(given)}"
         )
     labels: Sequence[object] = draw(st.sampled_from(_LABELS))
     return st.sampled_from(labels[: draw(st.integers(2, len(labels)))])
@@ -280,4 +282,4 @@ def _draw_size(draw: st.DrawFn, most: int) -> int:
 def _check_sizes(**sizes: tuple[int, int]) -> None:
     for name, (size, least) in sizes.items():
         if type(size) is not int or size < least:
-            raise OptionError(f"{name} must be an int, {least} or more, but is {brief(size)}")
+            raise OptionError(f"{name} must be an int, {least} or more, but is {short_repr(size)}")

@@ -3,6 +3,8 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
+from graphlib import CycleError, TopologicalSorter
 
 import pytest
 
@@ -11,41 +13,65 @@ from tests.samples import ROOT, WEATHER_TREE
 
 FLOORS = [
     {"errors"},
-    {"tree", "table"},
-    {"learn", "reason", "codecs"},
-    {"score", "render", "export"},
-    {"cli", "sklearn", "strategies", "__main__"},
+    {"wording", "arrays"},
+    {"tree"},
+    {"data", "reason", "codecs"},
+    {"files", "score", "render", "export"},
+    {"prune"},
+    {"learn"},
+    {"cli", "sklearn", "strategies"},
+    {"__main__"},
 ]
 FLOOR = {part: height for height, parts in enumerate(FLOORS) for part in parts}
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+        path.read_text(encoding="utf-8")
+    )
+    for path in (ROOT / "id3").rglob("*.py")
+}
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imports(module):
+    """The package's own modules that one imports, inside functions and for type checkers too."""
+    for node in ast.walk(SOURCES[module]):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from (alias.name for alias in node.names if alias.name in SOURCES)
         elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{path} has a relative import"
-            yield node.module
+            assert node.level == 0, f"{module} has a relative import"
+            for alias in node.names if node.module in SOURCES else ():
+                inner = f"{node.module}.{alias.name}"
+                yield inner if inner in SOURCES else node.module
 
 
 def test_imports_point_down():
-    for path in set((ROOT / "id3").rglob("*.py")) - {ROOT / "id3" / "__init__.py"}:
-        part = path.relative_to(ROOT / "id3").with_suffix("").parts[0]
-        for name in imports(path):
-            package, other, *_ = [*name.split("."), None]
-            if package == "id3" and other is None:  # the public face, which only a door may use
-                assert part in FLOORS[-1], f"{path} imports id3"
-            elif package == "id3":
-                allowed = other == part or FLOOR[other] < FLOOR[part]
-                beside = (part, other) in {("table", "tree"), ("__main__", "cli")}
-                assert allowed or beside, f"{path} imports {name}"
+    for module in SOURCES.keys() - {"id3"}:
+        part = module.split(".")[1]
+        for name in imports(module):
+            if name == "id3":  # the public face, which only the top floors may use
+                assert FLOOR[part] >= FLOOR["cli"], f"{module} imports id3"
+            else:
+                other = name.split(".")[1]
+                assert other == part or FLOOR[other] < FLOOR[part], f"{module} imports {name}"
+
+
+def test_the_only_circle_of_files_is_the_one_that_pickling_needs():
+    graph = {module: set(imports(module)) for module in SOURCES}
+    with pytest.raises(CycleError):
+        TopologicalSorter(graph).prepare()
+    graph["id3.tree.nodes"].remove("id3.tree.records")
+    TopologicalSorter(graph).prepare()
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for source in SOURCES.values() for node in ast.walk(source))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, times in names.items() if times > 1] == []
 
 
 def test_type_checkers_and_python_see_the_same_names():
-    source = ast.parse((ROOT / "id3" / "__init__.py").read_text(encoding="utf-8"))
     checked = {
         alias.name: node.module
-        for node in ast.walk(source)
+        for node in ast.walk(SOURCES["id3"])
         if isinstance(node, ast.ImportFrom) and node.module.startswith("id3.")
         for alias in node.names
     }

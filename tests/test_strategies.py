@@ -5,8 +5,7 @@ import math
 import sys
 
 import pytest
-from hypothesis import Phase, find, given, settings
-from hypothesis import strategies as st
+from hypothesis import Phase, find, given, settings, strategies as st
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold, strategies

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from id3.errors import OptionError
-from id3.tree.words import shown
+from id3.wording import format_value
 
 PICTURES = ("text", "rules", "dot", "mermaid", "svg", "png", "html")
 PROGRAMS = ("sql", "pmml", "onnx", "python", "javascript")
@@ -53,5 +53,5 @@ def check_suffix(path: str, form: str) -> None:
         command = "show" if promised in PICTURES else "export"
         advice += f". To get {promised}, use id3 {command} MODEL --as {promised}"
     raise OptionError(
-        f"{shown(path)} would hold {form}, which is not what its suffix promises; {advice}"
+        f"{format_value(path)} would hold {form}, which is not what its suffix promises; {advice}"
     )

@@ -17,10 +17,10 @@ from id3.cli.options import (
 )
 from id3.cli.streams import put, writing
 from id3.cli.terminal import note, progress, say
-from id3.tree.words import shown
+from id3.wording import format_value
 
 if TYPE_CHECKING:
-    from id3.table.csv.options import Options
+    from id3.files.options import FileOptions
 
 
 @click.command()
@@ -35,7 +35,7 @@ def fit(
     output: str | None,
     roles: Roles,
     config: "id3.Config",
-    options: "Options",
+    options: "FileOptions",
     as_json: bool,
 ) -> None:
     """Learn a tree from FILE, and print it."""
@@ -57,7 +57,7 @@ def fit(
     if output is not None:
         note(unsaved_options(options))
     if output not in (None, "-"):
-        say(f"Saved the tree to {shown(output)}.")
+        say(f"Saved the tree to {format_value(output)}.")
 
 
 @click.command()
@@ -74,7 +74,7 @@ def cv(
     seed: int,
     roles: Roles,
     config: "id3.Config",
-    options: "Options",
+    options: "FileOptions",
     as_json: bool,
 ) -> None:
     """Estimate accuracy on new rows, by cross-validation on FILE."""
@@ -93,7 +93,7 @@ def cv(
 @role_options
 @labelled_file_options
 @json_option
-def gains(file: str, roles: Roles, options: "Options", as_json: bool) -> None:
+def gains(file: str, roles: Roles, options: "FileOptions", as_json: bool) -> None:
     """Print the information gain of each column of FILE."""
     from id3.cli.lesson import read_lesson
 

@@ -9,24 +9,24 @@ import click
 from id3.cli.options import Roles
 from id3.cli.streams import reading
 from id3.cli.terminal import note
-from id3.table.columns import Table
-from id3.table.csv.options import Options
-from id3.table.csv.reading import read_to_learn, read_weights
-from id3.table.csv.sheet import read_sheet
-from id3.table.csv.spelling import find_name, find_names
+from id3.data.table import DataTable
+from id3.files.options import FileOptions
+from id3.files.reading import read_to_learn, read_weights
+from id3.files.sheet import read_sheet
+from id3.files.spelling import find_name, find_names
 from id3.tree.schema import Kind
-from id3.tree.values import brief
+from id3.wording import short_repr
 
 
 @attrs.frozen(eq=False)
-class Lesson:
+class FitInput:
     """A table, and the keyword arguments with which to learn from it."""
 
-    table: Table
+    table: DataTable
     arguments: dict[str, Any]
 
 
-def read_lesson(path: str, options: Options, roles: Roles) -> Lesson:
+def read_lesson(path: str, options: FileOptions, roles: Roles) -> FitInput:
     """Read a file of labelled rows, and pass on its notices."""
     with reading(path) as file:
         sheet = read_sheet(file, options)
@@ -38,13 +38,13 @@ def read_lesson(path: str, options: Options, roles: Roles) -> Lesson:
     note(found.notices)
     if kinds.pop(found.label or "", "categorical") != "categorical":
         raise click.UsageError(
-            f"{brief(found.label)} is the label, so it cannot be ignored, numeric or the weights; "
-            "name another label with --label"
+            f"{short_repr(found.label)} is the label, so it cannot be ignored, numeric or the "
+            f"weights; name another label with --label"
         )
     if default:
         kinds = {name: default for name in found.table.names or () if name != found.label} | kinds
     weights = read_weights(found, roles.weights)
-    return Lesson(found.table, {"label": found.label, "kinds": kinds, "weights": weights})
+    return FitInput(found.table, {"label": found.label, "kinds": kinds, "weights": weights})
 
 
 def _kinds(roles: Roles, names: Sequence[str]) -> dict[str, Kind]:
@@ -62,6 +62,6 @@ def _kinds(roles: Roles, names: Sequence[str]) -> dict[str, Kind]:
                 name = names[find_name(part, names)]
                 if kinds.setdefault(name, kind) != kind:
                     raise click.UsageError(
-                        f"column {brief(name)} is given two kinds, {kinds[name]} and {kind}"
+                        f"column {short_repr(name)} is given two kinds, {kinds[name]} and {kind}"
                     )
     return kinds

@@ -11,7 +11,7 @@ import click
 from id3.learn.config import ROBUST, TEXTBOOK, Config
 
 if TYPE_CHECKING:
-    from id3.table.csv.options import Options
+    from id3.files.options import FileOptions
 
 Command: TypeAlias = Callable[..., Any]
 
@@ -53,12 +53,12 @@ def _lines(context: object, option: object, given: tuple[str, ...]) -> set[int]:
 
 def _file_options(
     *, separator: str | None, names: str | None, no_quotes: bool, **rest: Any
-) -> "Options":
-    from id3.table.csv.options import Options
+) -> "FileOptions":
+    from id3.files.options import FileOptions
 
     separator = "\t" if separator in ("tab", r"\t") else separator
     listed = None if names is None else [name.strip() for name in names.split(",")]
-    return Options(separator=separator, names=listed, quotes=not no_quotes, **rest)
+    return FileOptions(separator=separator, names=listed, quotes=not no_quotes, **rest)
 
 
 def _flag(name: str, help: str) -> Callable[[Command], Command]:

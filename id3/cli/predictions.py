@@ -7,20 +7,19 @@ import attrs
 import numpy as np
 
 from id3.cli.rows import readings, row_of
-from id3.cli.spreadsheet import csv_lines
+from id3.data.table import Coded
 from id3.errors import UnknownValueError
+from id3.files.layout import Layout
+from id3.files.options import FileOptions
+from id3.files.reading import Reading
+from id3.files.writer import csv_lines
 from id3.reason.explain import explain
 from id3.score.batch import Answers, answer
-from id3.table.columns import Coded
-from id3.table.csv.layout import Layout
-from id3.table.csv.options import Options
-from id3.table.csv.reading import Reading
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
-from id3.tree.schema import unused
+from id3.tree.schema import fresh_name
 from id3.tree.traverse import labels_of
-from id3.tree.values import brief
-from id3.tree.words import counted
+from id3.wording import format_quantity, short_repr
 
 _CELLS_AT_ONCE = 1 << 20
 
@@ -36,7 +35,11 @@ class Wanted:
 
 
 def write_predictions(
-    tree: Tree[Any], file: IO[bytes], options: Options, wanted: Wanted, write: Callable[[str], None]
+    tree: Tree[Any],
+    file: IO[bytes],
+    options: FileOptions,
+    wanted: Wanted,
+    write: Callable[[str], None],
 ) -> list[str]:
     """Write every row's answer, and give the notices for the user."""
     classes = labels_of(tree) if wanted.probabilities else ()
@@ -66,8 +69,8 @@ def write_predictions(
         unknown += int(np.count_nonzero(answers.unknown))
     if unknown:
         notices.append(
-            f"{unknown:,} of {counted(rows, 'row')} met a value that a split does not know, and "
-            f"got its best answer; first on {first_unknown}"
+            f"{unknown:,} of {format_quantity(rows, 'row')} met a value that a split does not "
+            f"know, and got its best answer; first on {first_unknown}"
         )
     return notices
 
@@ -84,7 +87,7 @@ def _header(layout: Layout, classes: Sequence[object], wanted: Wanted) -> list[C
     names = () if wanted.only_predictions else layout.names
     added = ["prediction", *(f"probability({label})" for label in classes)]
     texts = ["" if at in layout.unnamed else name for at, name in enumerate(names)]
-    texts += [unused(name, set(names)) for name in added]
+    texts += [fresh_name(name, set(names)) for name in added]
     return [Coded(np.zeros(1, np.intp), (text,)) for text in texts]
 
 
@@ -105,5 +108,5 @@ def _answered(
 
 def _unknown_value(tree: Tree[Any], found: Reading, at: int) -> str:
     step = next(step for step in explain(tree, row_of(found.table, at)).steps if not step.known)
-    value = "a missing cell" if step.value is None else brief(step.value)
-    return f"line {found.sheet.lines[at]}, column {brief(step.feature)}: {value}"
+    value = "a missing cell" if step.value is None else short_repr(step.value)
+    return f"line {found.sheet.lines[at]}, column {short_repr(step.feature)}: {value}"

@@ -12,7 +12,7 @@ from id3.cli.models import diff, export, show
 from id3.cli.scoring import evaluate, explain, predict
 from id3.cli.terminal import say
 from id3.errors import ID3Error
-from id3.tree.words import shown
+from id3.wording import format_value
 
 # Status 1 is kept for `diff`. The last two are what a shell reports for SIGINT and SIGPIPE.
 _FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
@@ -35,7 +35,7 @@ class _Program(click.Group):
         except ID3Error as error:
             say(f"Error: {error}")
         except OSError as error:
-            where = f"{shown(error.filename)}: " if error.filename else ""
+            where = f"{format_value(error.filename)}: " if error.filename else ""
             say(f"Error: {where}{error.strerror or error}")
             _drop_unwritten_output()
         except MemoryError:

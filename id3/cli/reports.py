@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 import id3
-from id3.tree.words import phrase
+from id3.tree.text import format_condition
 
 
 def dumps(report: object, *, indent: int | None = 2) -> str:
@@ -79,7 +79,7 @@ def explanation(result: "id3.Explanation[Any]") -> dict[str, Any]:
             {
                 "feature": step.feature,
                 "value": step.value,
-                "condition": phrase(step.feature, step.condition),
+                "condition": format_condition(step.feature, step.condition),
                 "known": step.known,
                 "counts": _counts(step.counts),
             }
@@ -99,7 +99,7 @@ def changes(found: Iterable[Any], example: object) -> dict[str, Any]:
         "example": example,
         "changes": [
             {
-                "conditions": [phrase(*each) for each in change.conditions],
+                "conditions": [format_condition(*each) for each in change.conditions],
                 "old": change.old,
                 "new": change.new,
             }

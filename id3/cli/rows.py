@@ -8,21 +8,22 @@ import attrs
 import click
 
 from id3.cli.terminal import note
+from id3.data.table import DataTable
+from id3.files.match import known_value
+from id3.files.options import FileOptions
+from id3.files.reading import Reading, read_for_tree
+from id3.files.sheet import stream_sheets
+from id3.files.spelling import find_names
 from id3.reason.explain import explain
-from id3.table.columns import Table
-from id3.table.csv.advice import listing
-from id3.table.csv.known import known_features, known_value
-from id3.table.csv.options import Options
-from id3.table.csv.reading import Reading, read_for_tree
-from id3.table.csv.sheet import stream_sheets
-from id3.table.csv.spelling import find_names
+from id3.tree.features import tested_domains
 from id3.tree.nodes import Tree
-from id3.tree.values import Cell, brief, plain, whole
+from id3.tree.values import Cell, int_if_whole, normalise_cell
+from id3.wording import format_list, short_repr
 
 _SUBJECT = re.compile(r"""['"]: ['"]""")  # what follows the column's name in a notice about it
 
 
-def readings(tree: Tree[Any], file: IO[bytes], options: Options) -> Iterator[Reading]:
+def readings(tree: Tree[Any], file: IO[bytes], options: FileOptions) -> Iterator[Reading]:
     """A file of any length, a part at a time. Only the first notice on each subject is kept."""
     subjects: set[str] = set()
     for sheet in stream_sheets(file, options):
@@ -32,32 +33,33 @@ def readings(tree: Tree[Any], file: IO[bytes], options: Options) -> Iterator[Rea
         subjects.update(notices)
 
 
-def row_of(table: Table, at: int) -> dict[str, Cell]:
+def row_of(table: DataTable, at: int) -> dict[str, Cell]:
     """One row of a table, by name."""
     columns = zip(table.names or (), table.columns, strict=True)
-    return {name: _tidy(plain(column.cell(at))) for name, column in columns}
+    return {name: _tidy(normalise_cell(column.cell(at))) for name, column in columns}
 
 
 def typed_row(
-    tree: Tree[Any], pairs: Sequence[str], options: Options | None = None
+    tree: Tree[Any], pairs: Sequence[str], options: FileOptions | None = None
 ) -> dict[str, Cell]:
     """Arguments of the form NAME=VALUE, read as the cells of a file would be."""
-    known = known_features(tree)
+    known = tested_domains(tree)
     names = tree.schema.names if tree.schema else tuple(known)
     row: dict[str, Cell] = {}
     for pair in pairs:
         name, text = _name_and_value(pair, names)
         if name in row:
-            raise click.UsageError(f"{brief(name)} is given twice")
+            raise click.UsageError(f"{short_repr(name)} is given twice")
         row[name] = None
         if name in known:
-            cell, notices = known_value(name, text, known[name], options or Options())
+            cell, notices = known_value(name, text, known[name], options or FileOptions())
             row[name] = _tidy(cell)
             note(notices)
     for step in explain(tree, dict.fromkeys(known) | row).steps:
         if step.feature not in row:
             raise click.UsageError(
-                f"this row needs {brief(step.feature)} too; add NAME=VALUE, or NAME= for missing"
+                f"this row needs {short_repr(step.feature)} too; add NAME=VALUE, or NAME= for "
+                f"missing"
             )
     return row
 
@@ -68,10 +70,11 @@ def _name_and_value(pair: str, names: Sequence[str]) -> tuple[str, str]:
         if found := find_names([name], names):
             return names[found[name]], pair[len(name) + 1 :]
     raise click.UsageError(
-        f"expected NAME=VALUE, but got {brief(pair)}; the tree's features are {listing(names)}"
+        f"expected NAME=VALUE, but got {short_repr(pair)}; the tree's features are "
+        f"{format_list(names)}"
     )
 
 
 def _tidy(cell: Cell) -> Cell:
     """A whole number as the int that the user typed."""
-    return whole(cell) if isinstance(cell, float) and abs(cell) < 2**53 else cell
+    return int_if_whole(cell) if isinstance(cell, float) and abs(cell) < 2**53 else cell

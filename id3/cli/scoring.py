@@ -20,7 +20,7 @@ from id3.cli.streams import put, reading, writing
 from id3.cli.terminal import note
 
 if TYPE_CHECKING:
-    from id3.table.csv.options import Options
+    from id3.files.options import FileOptions
 
 
 @click.command()
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @click.option("--probabilities", is_flag=True, help="Add a column for each class.")
 @click.option("--strict", is_flag=True, help="Stop at a value that a split does not know.")
 @file_options
-def predict(model: str, file: str, output: str, options: "Options", **flags: bool) -> None:
+def predict(model: str, file: str, output: str, options: "FileOptions", **flags: bool) -> None:
     """Write the rows of FILE as CSV, with a column of predictions."""
     from id3.cli.predictions import Wanted, write_predictions
 
@@ -54,11 +54,16 @@ def predict(model: str, file: str, output: str, options: "Options", **flags: boo
 @labelled_file_options
 @json_option
 def evaluate(
-    model: str, file: str, label: str | None, weights: str | None, options: "Options", as_json: bool
+    model: str,
+    file: str,
+    label: str | None,
+    weights: str | None,
+    options: "FileOptions",
+    as_json: bool,
 ) -> None:
     """Report how well a tree predicts the labels in FILE."""
-    from id3.table.csv.reading import read_for_tree, read_weights
-    from id3.table.csv.sheet import read_sheet
+    from id3.files.reading import read_for_tree, read_weights
+    from id3.files.sheet import read_sheet
 
     tree = id3.load(model)
     with reading(file) as source:
@@ -82,7 +87,7 @@ def evaluate(
 @file_options
 @json_option
 def explain(
-    model: str, given: tuple[str, ...], row: int | None, options: "Options", as_json: bool
+    model: str, given: tuple[str, ...], row: int | None, options: "FileOptions", as_json: bool
 ) -> None:
     """Say why rows get their labels.
 
@@ -101,7 +106,7 @@ def explain(
 
 
 def _explain_file(
-    tree: "id3.Tree[Any]", path: str, only: int | None, options: "Options", as_json: bool
+    tree: "id3.Tree[Any]", path: str, only: int | None, options: "FileOptions", as_json: bool
 ) -> None:
     from id3.cli.rows import readings, row_of
 

@@ -10,7 +10,7 @@ from typing import IO, Any, TextIO, cast
 from id3.cli.forms import check_suffix
 from id3.cli.terminal import harmless, progress
 from id3.errors import OptionError
-from id3.tree.words import shown
+from id3.wording import format_value
 
 
 @contextmanager
@@ -42,8 +42,9 @@ def writing(path: str, *inputs: str, form: str = "text") -> Iterator[Callable[[s
         source = _regular(_bytes_of(sys.stdin) if name == "-" else name)
         if target and source and os.path.samestat(target, source):
             raise OptionError(
-                f"the output would overwrite {'standard input' if name == '-' else shown(name)}, "
-                "which this command reads; write to another file"
+                f"the output would overwrite "
+                f"{'standard input' if name == '-' else format_value(name)}, which this command "
+                f"reads; write to another file"
             )
     check_suffix(path, form)
     with nullcontext(_bytes_of(sys.stdout)) if path == "-" else replacing(path) as file:

@@ -6,21 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from id3.data.table import DataTable
+from id3.files.advice import argument
+from id3.files.options import FileOptions
+from id3.files.values import gaps
 from id3.learn.config import Config
-from id3.table.columns import Table
-from id3.table.csv.advice import argument, listing
-from id3.table.csv.options import Options
-from id3.table.csv.values import gaps
 from id3.tree.nodes import Leaf, Tree
 from id3.tree.schema import KINDS
-from id3.tree.values import brief
-from id3.tree.words import counted, shown
+from id3.wording import format_list, format_quantity, format_value, short_repr
 
 _MOST_LISTED = 40
 _MOST_CLASSES = 6
 
 
-def facts(table: Table, tree: Tree[Any]) -> dict[str, Any]:
+def facts(table: DataTable, tree: Tree[Any]) -> dict[str, Any]:
     """What was read, as data."""
     schema = tree.schema
     assert schema is not None
@@ -39,16 +38,18 @@ def facts(table: Table, tree: Tree[Any]) -> dict[str, Any]:
 
 def summary(read: dict[str, Any]) -> str:
     """What was read, in a few lines."""
-    classes = _listed(list(map(shown, read["classes"])), _MOST_CLASSES)
+    classes = _listed(list(map(format_value, read["classes"])), _MOST_CLASSES)
     lines = [
-        f"Read {counted(read['rows'], 'row')}.",
-        f"  label: {shown(read['label'])} ({classes})",
+        f"Read {format_quantity(read['rows'], 'row')}.",
+        f"  label: {format_value(read['label'])} ({classes})",
     ]
     for kind in KINDS:
-        if names := [shown(each["name"]) for each in read["columns"] if each["kind"] == kind]:
+        if names := [
+            format_value(each["name"]) for each in read["columns"] if each["kind"] == kind
+        ]:
             lines.append(f"  {'ignored' if kind == 'ignore' else kind}: {_listed(names)}")
     missing = [
-        f"{each['missing']:,} in {shown(each['name'])}"
+        f"{each['missing']:,} in {format_value(each['name'])}"
         for each in read["columns"]
         if each["missing"]
     ]
@@ -59,7 +60,7 @@ def summary(read: dict[str, Any]) -> str:
 
 
 def _listed(items: Sequence[str], most: int = _MOST_LISTED) -> str:
-    return listing(items, most, str)
+    return format_list(items, most, str)
 
 
 def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
@@ -75,10 +76,10 @@ def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
         cause = "no split was allowed. Try a lower --min-leaf or --min-gain"
     else:
         cause = "no column tells the rows apart"
-    return [f"the tree is one leaf, so it always answers {brief(tree.label)}: {cause}"]
+    return [f"the tree is one leaf, so it always answers {short_repr(tree.label)}: {cause}"]
 
 
-def unsaved_options(options: Options) -> list[str]:
+def unsaved_options(options: FileOptions) -> list[str]:
     """A notice of the options without which the same cells would be read as other values."""
     flags = [f"--missing {argument(text)}" for text in sorted(options.missing)]
     flags += [f"--decimal {options.decimal}"] * bool(options.decimal)

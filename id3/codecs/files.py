@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TypeAlias, overload
 
-from id3.codecs.json import from_json, to_json
+from id3.codecs.json_reader import from_json
+from id3.codecs.json_writer import to_json
 from id3.codecs.limits import check_limit
 from id3.errors import FormatError, OptionError
 from id3.tree.nodes import Tree

@@ -1,19 +1,21 @@
-"""The tree of a document, read top-down. The rules of a well-formed node are its constructors'."""
+"""The tree of a JSON document, read top-down. The rules of a node are its constructors'."""
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, overload
 
 from id3.codecs import json_values as values
 from id3.codecs.json_values import Reader, array, choice, each, expected, field, fields, opened
+from id3.codecs.labels import typed
 from id3.codecs.limits import check_limit, check_size
 from id3.errors import FormatError, ID3Error
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Tree
-from id3.tree.records import Record, assembled, check_version, checked_feature
+from id3.tree.records import NodeRecord, assembled, check_version, checked_feature
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
 from id3.tree.schema import KINDS, Schema
-from id3.tree.values import Cell, brief
+from id3.tree.values import Cell, L
+from id3.wording import short_repr
 
 _LABEL_READERS: dict[str, Reader[object]] = {
     "text": values.text,
@@ -23,7 +25,22 @@ _LABEL_READERS: dict[str, Reader[object]] = {
 }
 
 
-def read_document(source: object) -> Tree[Any]:
+@overload
+def from_json(text: str | bytes, *, label_type: type[L]) -> Tree[L]: ...
+@overload
+def from_json(text: str | bytes, *, label_type: None = None) -> Tree[Any]: ...
+def from_json(text: str | bytes, *, label_type: type[Any] | None = None) -> Tree[Any]:
+    """The tree of a JSON document, with everything checked. Bytes are read as UTF-8.
+
+    `label_type` is str, bool, int, float or an Enum, whose members the labels then name.
+
+    >>> from_json(id3.to_json(weather), label_type=str) == weather
+    True
+    """
+    return typed(_document(text), label_type)
+
+
+def _document(source: object) -> Tree[Any]:
     """The tree of a document's text or bytes, with built-in labels."""
     text = _decoded(source)
     check_limit("nodes", text.count('"counts":'), FormatError)  # a glance, before the long parse
@@ -106,7 +123,7 @@ def _nodes(read_label: Reader[object], schema: Schema | None, value: object) -> 
     }
 
     @values.shared
-    def record(value: object) -> Record:
+    def record(value: object) -> NodeRecord:
         node = opened(value)
         if "test" in node or "feature" in node:
             feature, test, label, counts = fields(node, split)
@@ -127,7 +144,7 @@ def _counts(read_label: Reader[object], value: object) -> Mapping[Any, float]:
             raise expected("a pair, [label, weight]", pair)
         label, weight = read_label(pair[0]), values.exact(pair[1])
         if label in weights:
-            raise FormatError(f"the label {brief(label)} is counted twice")
+            raise FormatError(f"the label {short_repr(label)} is counted twice")
         if weight <= 0:
             raise expected("a weight above 0", weight)
         weights[label] = weight

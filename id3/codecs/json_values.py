@@ -11,7 +11,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from id3.codecs.limits import LIMITS, Refusal, check_hashes, check_limit
 from id3.errors import ExportError, FormatError, ID3Error
-from id3.tree.values import Cell, as_float, brief, whole
+from id3.tree.records import memoised
+from id3.tree.values import Cell, as_float, int_if_whole
+from id3.wording import short_repr
 
 T = TypeVar("T")
 
@@ -41,7 +43,7 @@ def written(value: Cell) -> str:
         return _quoted(value)
     if re.search("[\ud800-\udbff][\udc00-\udfff]", value):
         raise ExportError(
-            f"{brief(value)} has the two halves of a surrogate pair, which JSON reads as one "
+            f"{short_repr(value)} has the two halves of a surrogate pair, which JSON reads as one "
             "character; join them, or use to_pickle"
         )
     return re.sub(_UNSEEN, lambda found: f"\\u{ord(found[0]):04x}", _quoted(value))
@@ -87,15 +89,7 @@ def check_spelt(numbers: Iterable[object], refusal: Refusal) -> None:
 
 def shared(read: Reader[T]) -> Reader[T]:
     """`read`, run once for each distinct parsed value, so that equal values give one object."""
-    results: dict[bytes, T] = {}
-
-    def reading(value: Any) -> T:
-        result = results.get(key := marshal.dumps(value, _PLAIN))
-        if result is None:
-            result = results[key] = read(value)
-        return result
-
-    return reading
+    return memoised(read, key=lambda value: marshal.dumps(value, _PLAIN))
 
 
 class Fault(FormatError):
@@ -115,7 +109,7 @@ def opened(value: object) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise FormatError(f"the key {brief(twice)} is given twice")
+        raise FormatError(f"the key {short_repr(twice)} is given twice")
     return found
 
 
@@ -123,7 +117,7 @@ def fields(found: dict[str, Any], readers: dict[str, Reader[Any]]) -> list[Any]:
     """What each reader makes of its field, in an object that has exactly the readers' keys."""
     if found.keys() != readers.keys():
         if unknown := found.keys() - readers.keys():
-            raise FormatError(f"the key {brief(min(unknown))} does not belong here")
+            raise FormatError(f"the key {short_repr(min(unknown))} does not belong here")
         raise FormatError(f"the key {min(readers.keys() - found.keys())!r} is absent")
     results = []
     try:
@@ -191,10 +185,11 @@ def exact(value: Any) -> float:
     if type(value) is bytes:
         return fields(opened(value), {"number": _spelt})[0]  # type: ignore[no-any-return]
     if type(value) in (int, float) and -_SAFE <= value <= _SAFE:
-        return whole(value)
+        return int_if_whole(value)
     finite(value)
     raise FormatError(
-        f'{brief(value)} may have been rounded; write a number this large as {{"number": "DIGITS"}}'
+        f"{short_repr(value)} may have been rounded; write a number this large as "
+        '{"number": "DIGITS"}'
     )
 
 
@@ -231,5 +226,5 @@ def expected(what: str, value: object) -> FormatError:
     if type(value) in (bytes, list):
         got = "an object" if type(value) is bytes else "an array"
     else:
-        got = _quoted(value) if value is None or type(value) is bool else brief(value)
+        got = _quoted(value) if value is None or type(value) is bool else short_repr(value)
     return FormatError(f"expected {what}, but got {got}")

@@ -1,4 +1,4 @@
-"""The canonical text of a tree."""
+"""A tree as canonical JSON. docs/format.md specifies the document."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,16 +6,27 @@ from functools import cache
 from typing import Any
 
 from id3.codecs.json_values import FORMAT, VERSION, check_spelt, written
-from id3.codecs.labels import LABEL_TYPES
-from id3.codecs.limits import check_limit
+from id3.codecs.labels import LABEL_TYPES, storable
+from id3.codecs.limits import check_limit, check_size
 from id3.errors import ExportError
 from id3.tree.nodes import Split, Tree, walk
-from id3.tree.records import once_each
+from id3.tree.records import memoised
 from id3.tree.routing import Categories, Test, Threshold
 from id3.tree.schema import Schema
+from id3.tree.values import L
 
 
-def write_document(tree: Tree[Any]) -> str:
+def to_json(tree: Tree[L]) -> str:
+    """A tree as canonical JSON, one node a line. Enum labels are stored by member name.
+
+    >>> print(to_json(weather).splitlines()[-3])
+        {"label": "yes", "counts": [["yes", 2]]}
+    """
+    check_size(tree, ExportError)
+    return _document(storable(tree))
+
+
+def _document(tree: Tree[Any]) -> str:
     """The document of a tree whose labels are of one built-in type."""
     pieces = [
         f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n'
@@ -46,9 +57,9 @@ def _nodes(tree: Tree[Any]) -> Iterator[str]:
     """The pieces of every node's line. A part that nodes share is written once."""
     label = cache(written)  # labels are of one type, so `1` cannot meet `True`
     feature = cache(lambda name: f'    {{"feature": {written(name)}, "test": ')
-    test = once_each(_test)
+    test = memoised(_test)
 
-    @once_each
+    @memoised
     def counts(weights: Mapping[Any, float]) -> str:
         pairs = [f"[{label(name)}, {written(weight)}]" for name, weight in weights.items()]
         return f', "counts": [{", ".join(pairs)}]'

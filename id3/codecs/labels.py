@@ -8,9 +8,10 @@ from id3.codecs.limits import check_limit
 from id3.errors import ExportError, FormatError, OptionError
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Split, Tree, walk
-from id3.tree.records import assembled, once_each
+from id3.tree.records import assembled, memoised
 from id3.tree.traverse import typed_labels
-from id3.tree.values import as_float, brief
+from id3.tree.values import as_float
+from id3.wording import short_repr
 
 LABEL_TYPES: dict[type, str] = {str: "text", bool: "bool", int: "integer", float: "float"}
 
@@ -27,7 +28,7 @@ def storable(tree: Tree[Any]) -> Tree[Any]:
     for label in labels:
         if as_float(label) != label:
             raise ExportError(
-                f"the labels mix ints and floats, and no float equals {brief(label)}; "
+                f"the labels mix ints and floats, and no float equals {short_repr(label)}; "
                 "make them all ints or all floats"
             )
     return _relabelled(tree, {label: float(label) for label in labels})
@@ -42,12 +43,12 @@ def typed(tree: Tree[Any], label_type: object) -> Tree[Any]:
         label_type in LABEL_TYPES or issubclass(label_type, Enum)
     ):
         raise OptionError(
-            f"label_type must be str, bool, int, float or an Enum, but is {brief(label_type)}"
+            f"label_type must be str, bool, int, float or an Enum, but is {short_repr(label_type)}"
         )
     if stored is not str or not issubclass(label_type, Enum):
         raise FormatError(
             f"label_type is {label_type.__name__}, but the tree has labels such as "
-            f"{brief(tree.label)}; pass label_type={stored.__name__}"
+            f"{short_repr(tree.label)}; pass label_type={stored.__name__}"
         )
     names = sorted(name for _, name in typed_labels(tree))
     return _relabelled(tree, _members(label_type, names))
@@ -59,12 +60,13 @@ def _members(enum: type[Enum], names: list[str]) -> dict[str, Enum]:
     for name in names:
         if name not in members:
             raise FormatError(
-                f"the label {brief(name)} names no member of {enum.__name__}, "
-                f"which has {brief(list(members))}"
+                f"the label {short_repr(name)} names no member of {enum.__name__}, "
+                f"which has {short_repr(list(members))}"
             )
         if (other := named.setdefault(members[name], name)) != name:
             raise FormatError(
-                f"the labels {brief(other)} and {brief(name)} are one member of {enum.__name__}"
+                f"the labels {short_repr(other)} and {short_repr(name)} are one member of "
+                f"{enum.__name__}"
             )
     return {name: member for member, name in named.items()}
 
@@ -73,7 +75,7 @@ def _relabelled(tree: Tree[Any], new: Mapping[Any, Any]) -> Tree[Any]:
     def recounted(counts: Mapping[Any, float]) -> Mapping[Any, float]:
         return checked_counts({new[label]: weight for label, weight in counts.items()})
 
-    counts = once_each(recounted)
+    counts = memoised(recounted)
     records = [
         (new[n.label], counts(n.counts), (n.feature, n.test) if isinstance(n, Split) else None)
         for n in walk(tree)

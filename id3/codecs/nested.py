@@ -9,11 +9,12 @@ import attrs
 from id3.codecs.limits import check_limit, check_size
 from id3.errors import ExportError, FormatError, TreeError
 from id3.tree.nodes import Leaf, Split, Tree
-from id3.tree.records import once_each
+from id3.tree.records import memoised
 from id3.tree.routing import Categories
-from id3.tree.schema import Schema, listed
+from id3.tree.schema import Schema, as_tuple
 from id3.tree.traverse import Recursion, fold, run
-from id3.tree.values import L, brief, cell_order
+from id3.tree.values import L, cell_order
+from id3.wording import short_repr
 
 _MOST_STEPS = 6  # of a path in a message
 
@@ -41,7 +42,7 @@ def _as_dict(split: Split[L], children: tuple[Any, ...]) -> Any:
             split.feature: {v: child for (v,), child in zip(test.groups, children, strict=True)}
         }
     raise ExportError(
-        f"a nested dict holds one category a child, but a split on {brief(split.feature)} "
+        f"a nested dict holds one category a child, but a split on {short_repr(split.feature)} "
         f'{problem}; use to_json, or fit with kinds="categorical" and the default config'
     )
 
@@ -55,38 +56,41 @@ def from_dict(nested: object, names: Iterable[str] | Schema | None = None) -> Tr
     >>> from_dict({"windy": {True: "no", False: "yes"}}, ["outlook", "windy", "play"]).schema
     Schema(names=('outlook', 'windy'), kinds=('categorical', 'categorical'), label='play')
     """
-    forks: dict[int, _Fork] = {}
+    forks: dict[int, _DictSplit] = {}
     if isinstance(nested, Mapping):
-        run(_survey(nested, _Place(), forks, set()))
+        run(_survey(nested, _DictPath(), forks, set()))
     schema = _schema(names, {fork.feature for fork in forks.values()})
     return _built(nested, forks, schema)
 
 
 @attrs.frozen(eq=False, repr=False)
-class _Place:
+class _DictPath:
     """Where a subtree is: under `[feature][value]` of its parent. The root has no parent."""
 
-    parent: "_Place | None" = None
+    parent: "_DictPath | None" = None
     feature: object = None
     value: object = None
     depth: int = 0
 
-    def below(self, feature: str, value: object) -> "_Place":
-        return _Place(self, feature, value, self.depth + 1)
+    def below(self, feature: str, value: object) -> "_DictPath":
+        return _DictPath(self, feature, value, self.depth + 1)
 
     def fault(self, problem: object) -> FormatError:
         place, path = self, ""
         while place.parent and self.depth - place.depth < _MOST_STEPS:
-            place, path = place.parent, f"[{brief(place.feature)}][{brief(place.value)}]{path}"
+            place, path = (
+                place.parent,
+                f"[{short_repr(place.feature)}][{short_repr(place.value)}]{path}",
+            )
         return FormatError(f"nested{'...' if place.parent else ''}{path}: {problem}")
 
 
 @attrs.frozen(eq=False, repr=False)
-class _Fork:
+class _DictSplit:
     """A dict that has the shape of a split, and the size of the tree that it unfolds to."""
 
     source: object  # kept alive, as it is known by its id
-    place: _Place
+    place: _DictPath
     feature: str
     branches: dict[Any, Any]
     nodes: int
@@ -94,8 +98,8 @@ class _Fork:
 
 
 def _survey(
-    nested: Mapping[Any, Any], place: _Place, forks: dict[int, _Fork], begun: set[int]
-) -> Recursion[_Fork]:
+    nested: Mapping[Any, Any], place: _DictPath, forks: dict[int, _DictSplit], begun: set[int]
+) -> Recursion[_DictSplit]:
     """Add this dict and those below it to `forks`, each once however often it is used."""
     if id(nested) in begun:
         raise place.fault("this dict is inside itself, so the tree would never end")
@@ -110,11 +114,11 @@ def _survey(
             nodes, height = nodes + fork.nodes - 1, max(height, fork.height + 1)
     check_limit("nodes", nodes, FormatError)
     check_limit("levels of depth", height, FormatError)
-    forks[id(nested)] = _Fork(nested, place, feature, branches, nodes, height)
+    forks[id(nested)] = _DictSplit(nested, place, feature, branches, nodes, height)
     return forks[id(nested)]
 
 
-def _opened(nested: Mapping[Any, Any], place: _Place) -> tuple[str, dict[Any, Any]]:
+def _opened(nested: Mapping[Any, Any], place: _DictPath) -> tuple[str, dict[Any, Any]]:
     """The feature and the branches of `{feature: {value: subtree, ...}}`."""
     if len(nested) != 1:
         raise place.fault(f"a split has one key, its feature's name, but this has {len(nested)}")
@@ -122,7 +126,7 @@ def _opened(nested: Mapping[Any, Any], place: _Place) -> tuple[str, dict[Any, An
     if not isinstance(feature, str):
         raise place.fault(f"a feature's name must be text, but got {_kind(feature)}")
     if not isinstance(branches, Mapping) or not branches:
-        raise place.fault(f"{brief(feature)} must lead to a dict from its values to subtrees")
+        raise place.fault(f"{short_repr(feature)} must lead to a dict from its values to subtrees")
     for value in branches:
         if _is_container(value):
             raise place.fault(f"a category must be one value, but got {_kind(value)}")
@@ -132,17 +136,17 @@ def _opened(nested: Mapping[Any, Any], place: _Place) -> tuple[str, dict[Any, An
 def _schema(names: Iterable[str] | Schema | None, tested: set[str]) -> Schema | None:
     if names is None or isinstance(names, Schema):
         return names
-    columns = listed(names, "names")
+    columns = as_tuple(names, "names")
     if columns and isinstance(columns[-1], str) and columns[-1] not in tested:
         return Schema(columns[:-1], ["categorical"] * (len(columns) - 1), columns[-1])
     return Schema(columns, ["categorical"] * len(columns))
 
 
-def _built(nested: object, forks: dict[int, _Fork], schema: Schema | None) -> Tree[Any]:
+def _built(nested: object, forks: dict[int, _DictSplit], schema: Schema | None) -> Tree[Any]:
     """The tree of surveyed dicts, which come children first. Repeated parts are built once."""
     splits: dict[int, Tree[Any]] = {}
-    leaf = once_each(lambda label: _leaf(label, schema), key=_identity)
-    ordered_test = once_each(_ordered_test, key=lambda values: tuple(map(_identity, values)))
+    leaf = memoised(lambda label: _leaf(label, schema), key=_identity)
+    ordered_test = memoised(_ordered_test, key=lambda values: tuple(map(_identity, values)))
     for key, fork in forks.items():
         children = []
         for value, child in fork.branches.items():
@@ -158,7 +162,7 @@ def _built(nested: object, forks: dict[int, _Fork], schema: Schema | None) -> Tr
     try:
         return splits.get(id(nested)) or leaf(nested)
     except TreeError as error:
-        raise _Place().fault(error) from None
+        raise _DictPath().fault(error) from None
 
 
 def _identity(value: object) -> object:

@@ -15,10 +15,11 @@ from id3.codecs.labels import storable, typed
 from id3.codecs.limits import Refusal, check_hashes, check_limit, check_size
 from id3.errors import ExportError, FormatError, ID3Error
 from id3.tree.nodes import Split, Tree, walk
-from id3.tree.records import VERSION, check_version, once_each, reduced, restore
+from id3.tree.records import VERSION, check_version, memoised, reduced, restore
 from id3.tree.routing import Categories, Test
 from id3.tree.traverse import typed_labels
-from id3.tree.values import L, brief
+from id3.tree.values import L
+from id3.wording import short_repr
 
 _SCALARS = {
     *("INT", "BININT", "BININT1", "BININT2", "LONG", "LONG1", "LONG4", "FLOAT", "BINFLOAT"),
@@ -36,7 +37,7 @@ def to_pickle(tree: Tree[L]) -> bytes:
     """
     check_size(tree, ExportError)
     _check_entries(tree, ExportError)
-    call = _Call(*reduced(storable(tree)))
+    call = _PickledCall(*reduced(storable(tree)))
     _check_scalars(call.arguments[1:], ExportError)
     pickler = pickle.Pickler(stream := io.BytesIO(), protocol=4)
     pickler.fast = True  # no memo, which would tell equal trees apart by the strings they share
@@ -70,7 +71,7 @@ def from_pickle(data: bytes, *, label_type: type[Any] | None = None) -> Tree[Any
     return typed(tree, label_type)
 
 
-class _Call:
+class _PickledCall:
     """Pickles as a call whose arguments are at hand already."""
 
     def __init__(self, function: Any, arguments: tuple[Any, ...]) -> None:
@@ -153,7 +154,7 @@ def _grouped(items: list[Any]) -> Sequence[Any]:
 def _function(path: list[Any]) -> object:
     if path == [restore.__module__, restore.__name__]:
         return restore
-    named = brief(".".join(part for part in path if type(part) is str))
+    named = short_repr(".".join(part for part in path if type(part) is str))
     raise _not_a_tree(
         f"it names {named}; if that is the Enum of a tree's labels, store it with to_pickle"
     )
@@ -174,7 +175,7 @@ def _check_scalars(tables: Sequence[Sequence[Any]], refusal: Refusal) -> None:
 
 def _check_entries(tree: Tree[Any], refusal: Refusal) -> None:
     """Refuse a tree that is vast once each use of shared counts and tests is counted."""
-    categories = once_each(_categories)
+    categories = memoised(_categories)
     entries = sum(
         len(node.counts) + (categories(node.test) if type(node) is Split else 0)
         for node in walk(tree)

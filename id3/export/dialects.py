@@ -11,7 +11,8 @@ import attrs
 
 from id3.errors import ExportError
 from id3.export.signature import SURROGATES, checked_text
-from id3.tree.values import Value, brief
+from id3.tree.values import Value
+from id3.wording import short_repr
 
 DialectName: TypeAlias = Literal["sqlite", "duckdb", "postgres", "spark"]
 
@@ -36,7 +37,9 @@ class Dialect:
     def name(self, name: str) -> str:
         """A quoted identifier."""
         if re.search(self.unwritable, checked_text(name, "a name in SQL", f"\0{SURROGATES}")):
-            raise ExportError(f"{self.title} cannot hold the name {brief(name)}; choose another")
+            raise ExportError(
+                f"{self.title} cannot hold the name {short_repr(name)}; choose another"
+            )
         return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
 
     def literal(self, value: Value) -> str:

@@ -13,14 +13,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from id3.export.signature import Input
-from id3.tree.conditions import Between, Condition, OneOf, ways_out
+from id3.tree.features import Domain
 from id3.tree.nodes import Split, Tree
+from id3.tree.routing import Between, Condition, OneOf, ways_out
 from id3.tree.traverse import fold
 from id3.tree.values import Value
 
 
-class Fork(NamedTuple):
+class Comparison(NamedTuple):
     """Rows with `matrix[row, column] <= bound` go to the node `low`, and others to `high`."""
 
     column: int
@@ -29,7 +29,7 @@ class Fork(NamedTuple):
     high: int
 
 
-Node: TypeAlias = Fork | int  # a leaf is the index of its answer
+Node: TypeAlias = Comparison | int  # a leaf is the index of its answer
 Interval: TypeAlias = tuple[float, int]  # its upper end, and the node that it leads to
 
 
@@ -44,20 +44,20 @@ class Ensemble:
         """The most forks on one path."""
         depths: list[int] = []
         for node in self.nodes:
-            below = (node.low, node.high) if isinstance(node, Fork) else ()
+            below = (node.low, node.high) if isinstance(node, Comparison) else ()
             depths.append(max((depths[at] + 1 for at in below), default=0))
         return depths[-1]
 
 
-def codes(column: Input) -> Mapping[Value, int]:
+def codes(column: Domain) -> Mapping[Value, int]:
     """The code of each category of a text column. Any other text is 0, and missing is -1."""
     return {value: code for code, value in enumerate(column.categories, start=1)}
 
 
-def ensemble(tree: Tree[Any], columns: Sequence[Input]) -> Ensemble:
+def ensemble(tree: Tree[Any], columns: Sequence[Domain]) -> Ensemble:
     """The forks and leaves that answer as `tree` does."""
     positions = {column.name: 2 * at for at, column in enumerate(columns)}
-    coded = {column.name: codes(column) for column in columns if column.holds == "text"}
+    coded = {column.name: codes(column) for column in columns if column.type == "text"}
     nodes: list[Node] = []
     answers: dict[object, tuple[int, Tree[Any]]] = {}
 
@@ -77,8 +77,8 @@ def ensemble(tree: Tree[Any], columns: Sequence[Input]) -> Ensemble:
 
     def fork(column: int, bound: float, low: int, high: int, shared: set[int]) -> int:
         if high in shared:  # onnxruntime lets forks share only their `low` nodes
-            high = add(Fork(column, math.inf, high, add(0)))
-        return add(Fork(column, bound, low, high))
+            high = add(Comparison(column, math.inf, high, add(0)))
+        return add(Comparison(column, bound, low, high))
 
     def on_split(split: Split[Any], children: tuple[int, ...]) -> int:
         ways = [

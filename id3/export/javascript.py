@@ -4,12 +4,11 @@ import json
 import math
 from typing import Any
 
-from id3.export.program import Language, body, readers
+from id3.export.program import Language, Reader, Syntax, body, readers
 from id3.export.signature import checked_text, outputs
-from id3.export.syntax import Syntax
 from id3.tree.nodes import Tree
 from id3.tree.values import Value
-from id3.tree.words import integer
+from id3.wording import format_integer
 
 
 def to_javascript(tree: Tree[Any]) -> str:
@@ -41,7 +40,7 @@ def _literal(value: Value, big: bool = False) -> str:
         # Without "<", the module can stand inside a page's <script> element.
         return "".join(c if c.isprintable() and c != "<" else f"\\u{{{ord(c):x}}}" for c in quoted)
     if type(value) is int and (big or _is_big(value)):
-        return f"{integer(value)}n"
+        return f"{format_integer(value)}n"
     return json.dumps(value) if math.isfinite(value) else f"{'-' * (value < 0)}Infinity"
 
 
@@ -125,10 +124,10 @@ _JAVASCRIPT = Language(
     answer="return {};",
     indent="  ",
     readers={
-        "text": ("text", _TEXT),
-        "numbers": ("number", _NUMBER),
-        "bools": ("bool", _BOOL),
-        "floats": ("float", _FLOAT),
-        "anything": ("read", _READ),
+        "text": Reader("text", _TEXT),
+        "numbers": Reader("number", _NUMBER),
+        "bools": Reader("bool", _BOOL),
+        None: Reader("read", _READ),
     },
+    float_reader=Reader("float", _FLOAT),
 )

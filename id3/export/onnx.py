@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from id3.errors import ExportError, missing_extra
-from id3.export.ensemble import Ensemble, Fork, codes, ensemble
-from id3.export.signature import Input, checked_text, float64_inputs, outputs
+from id3.export.ensemble import Comparison, Ensemble, codes, ensemble
+from id3.export.signature import checked_text, float64_inputs, outputs
+from id3.tree.features import Domain
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
-from id3.tree.schema import unused
+from id3.tree.schema import fresh_name
 
 _MOST_DEPTH = 1_200  # onnxruntime loads a tree by recursion, and crashes where its stack ends
 _MOST_ANSWERS = 2**24  # an answer's index leaves the ensemble as a float32
@@ -34,7 +35,7 @@ def to_onnx(tree: Tree[Any]) -> bytes:
     labels = outputs(tree, "ONNX", integer_bits=64)
     _check_text(columns, list(labels.values()))
     graph = _Graph({column.name for column in columns})
-    missing = unused("<missing>", {value for column in columns for value in column.categories})
+    missing = fresh_name("<missing>", {value for column in columns for value in column.categories})
     forks = ensemble(tree, columns)
     _check_size(forks)
 
@@ -48,7 +49,7 @@ def to_onnx(tree: Tree[Any]) -> bytes:
     return graph.model(labels=json.dumps(list(labels.values())), missing=missing)
 
 
-def _check_text(columns: Sequence[Input], labels: Sequence[object]) -> None:
+def _check_text(columns: Sequence[Domain], labels: Sequence[object]) -> None:
     for value in (*labels, *(value for column in columns for value in column.categories)):
         if isinstance(value, str):
             checked_text(value, "ONNX")
@@ -67,9 +68,9 @@ def _check_size(forks: Ensemble) -> None:
         )
 
 
-def _encode(graph: "_Graph", column: Input, missing: str) -> list[str]:
+def _encode(graph: "_Graph", column: Domain, missing: str) -> list[str]:
     """An input as its two columns of the matrix: its value, and whether it is present."""
-    if column.holds in ("text", "anything"):
+    if column.type in ("text", None):
         coded = {missing: -1, **codes(column)}
         code = graph.add(
             "LabelEncoder",
@@ -93,8 +94,10 @@ def _encode(graph: "_Graph", column: Input, missing: str) -> list[str]:
 def _route(graph: "_Graph", matrix: str, forks: Ensemble) -> str:
     """The index of each row's answer."""
     nodes, last = forks.nodes[::-1], len(forks.nodes) - 1  # the root must come first
-    filled = [node if isinstance(node, Fork) else Fork(0, 0.0, last, last) for node in nodes]
-    leaves = {at: node for at, node in enumerate(nodes) if not isinstance(node, Fork)}
+    filled = [
+        node if isinstance(node, Comparison) else Comparison(0, 0.0, last, last) for node in nodes
+    ]
+    leaves = {at: node for at, node in enumerate(nodes) if not isinstance(node, Comparison)}
     index = graph.add(
         "TreeEnsembleRegressor",
         matrix,
@@ -102,7 +105,7 @@ def _route(graph: "_Graph", matrix: str, forks: Ensemble) -> str:
         n_targets=1,
         nodes_treeids=[0] * len(nodes),
         nodes_nodeids=list(range(len(nodes))),
-        nodes_modes=["BRANCH_LEQ" if isinstance(node, Fork) else "LEAF" for node in nodes],
+        nodes_modes=["BRANCH_LEQ" if isinstance(node, Comparison) else "LEAF" for node in nodes],
         nodes_featureids=[fork.column for fork in filled],
         nodes_values_as_tensor=graph.tensor([fork.bound for fork in filled], np.float64),
         nodes_truenodeids=[last - fork.low for fork in filled],
@@ -146,12 +149,12 @@ class _Graph:
         return name
 
     def output(self, name: str, dtype: type, shape: list[str | int], op: str, *inputs: str) -> None:
-        name = unused(name, self._taken)
+        name = fresh_name(name, self._taken)
         self._graph.node.append(self._helper.make_node(op, inputs, [name]))
         self._graph.output.append(self._declare(name, dtype, shape))
 
     def add(self, op: str, *inputs: str, **attributes: Any) -> str:
-        name = unused(f"{op}{len(self._graph.node)}", self._taken)
+        name = fresh_name(f"{op}{len(self._graph.node)}", self._taken)
         self._graph.node.append(self._helper.make_node(op, inputs, [name], **attributes))
         return name
 

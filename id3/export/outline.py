@@ -3,7 +3,7 @@
 Parsers give up on deep nesting: SQLite's at about 15 levels, Python's at 100. But once the other
 ways out of a split have been tried, the last needs no condition, and so can carry on in the same
 list. Leaving the deepest way for last, n leaves nest at most log2(n) + 1 levels, whatever the
-tree's depth. So code that reads an outline may call itself for a case, and loops along `steps`.
+tree's depth. So code that reads an outline may call itself for a case, and loops along `blocks`.
 """
 
 from collections.abc import Iterator
@@ -11,68 +11,68 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from id3.tree.conditions import Condition, NoneOf, OneOf, ways_out
 from id3.tree.nodes import Split, Tree
+from id3.tree.routing import Condition, NoneOf, OneOf, ways_out
 from id3.tree.traverse import fold
 from id3.tree.values import Value, cell_order
 
-Case: TypeAlias = tuple[Condition, "Step"]
+Case: TypeAlias = tuple[Condition, "Block"]
 
 
 @attrs.frozen(eq=False, repr=False)
-class Step:
+class Block:
     """A row follows the case that its cell meets, else `rest`. With no `rest`, `node` answers."""
 
     node: Tree[Any]
     cases: tuple[Case, ...] = ()
-    rest: "Step | None" = None
+    rest: "Block | None" = None
     nesting: int = 0
 
 
-def outline(tree: Tree[Any]) -> Step:
-    """The first step of a tree."""
-    return fold(tree, Step, _step)
+def outline(tree: Tree[Any]) -> Block:
+    """The first block of a tree."""
+    return fold(tree, Block, _block)
 
 
-def steps(first: Step) -> Iterator[Step]:
-    """The steps of one list. The last is the one that answers."""
-    step: Step | None = first
-    while step is not None:
-        yield step
-        step = step.rest
+def blocks(first: Block) -> Iterator[Block]:
+    """The blocks of one list. The last is the one that answers."""
+    block: Block | None = first
+    while block is not None:
+        yield block
+        block = block.rest
 
 
 def merged(cases: tuple[Case, ...]) -> list[Case]:
     """Cases for a target that gives only labels: categories with the same answer become one."""
-    alike: dict[object, list[tuple[OneOf, Step]]] = {}
+    alike: dict[object, list[tuple[OneOf, Block]]] = {}
     others: list[Case] = []
-    for condition, step in cases:
-        if isinstance(condition, OneOf) and step.rest is None:
-            alike.setdefault(step.node.label, []).append((condition, step))
+    for condition, block in cases:
+        if isinstance(condition, OneOf) and block.rest is None:
+            alike.setdefault(block.node.label, []).append((condition, block))
         else:
-            others.append((condition, step))
+            others.append((condition, block))
     return [*map(_union, alike.values()), *others]
 
 
-def _union(cases: list[tuple[OneOf, Step]]) -> Case:
+def _union(cases: list[tuple[OneOf, Block]]) -> Case:
     values: list[Value] = [value for condition, _ in cases for value in condition.values]
     missing = any(condition.missing for condition, _ in cases)
     return OneOf(tuple(sorted(values, key=cell_order)), missing), cases[0][1]
 
 
-def _step(split: Split[Any], children: tuple[Step, ...]) -> Step:
+def _block(split: Split[Any], children: tuple[Block, ...]) -> Block:
     cases = [
-        (condition, Step(split) if child is None else children[child])
+        (condition, Block(split) if child is None else children[child])
         for condition, child in ways_out(split.test)
     ]
     _, rest = cases.pop(_best_last(cases))
-    nesting = max([rest.nesting, *(step.nesting + 1 for _, step in cases)])
-    return Step(split, tuple(cases), rest, nesting)
+    nesting = max([rest.nesting, *(block.nesting + 1 for _, block in cases)])
+    return Block(split, tuple(cases), rest, nesting)
 
 
 def _best_last(cases: list[Case]) -> int:
     """The case that nests deeper than all others; failing that, the one for "anything else"."""
-    depths = [step.nesting for _, step in cases]
+    depths = [block.nesting for _, block in cases]
     if depths.count(deepest := max(depths)) == 1:
         return depths.index(deepest)
     return next((at for at, (way, _) in enumerate(cases) if isinstance(way, NoneOf)), -1)

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import Any, assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from id3.export.outline import Step, outline, steps
-from id3.export.signature import SURROGATES, Input, checked_text, float64_inputs, outputs
-from id3.tree.conditions import Between, Condition, NoneOf, OneOf, branches
+from id3.export.outline import Block, blocks, outline
+from id3.export.signature import SURROGATES, checked_text, float64_inputs, outputs
+from id3.tree.features import Domain
 from id3.tree.nodes import Split, Tree
 from id3.tree.predict import shares
-from id3.tree.schema import unused
+from id3.tree.routing import Between, Condition, NoneOf, OneOf, branches
+from id3.tree.schema import fresh_name
 from id3.tree.traverse import fold, size
 from id3.tree.values import Value
 
@@ -21,7 +22,7 @@ _MOST_DEPTH = 64  # readers of XML recurse, so a deeper tree is written as its o
 _MOST_LISTED = 16
 _NOT_XML = f"\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff{SURROGATES}"
 _LABEL_TYPES = {str: "string", int: "integer", float: "double", bool: "boolean"}
-_INPUT_TYPES = {"numbers": "double", "floats": "double", "bools": "boolean"}
+_INPUT_TYPES = {"numbers": "double", "bools": "boolean", "text": "string", None: "string"}
 
 
 def to_pmml(tree: Tree[Any]) -> str:
@@ -37,7 +38,7 @@ def to_pmml(tree: Tree[Any]) -> str:
     labels = {label: _literal(value) for label, value in values.items()}
     label_type = _LABEL_TYPES[type(next(iter(values.values())))]
     taken = {column.name for column in columns}
-    target = unused((tree.schema and tree.schema.label) or "label", taken)
+    target = fresh_name((tree.schema and tree.schema.label) or "label", taken)
 
     document = Element("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4")
     SubElement(SubElement(document, "Header"), "Application", name="id3")
@@ -51,14 +52,14 @@ def to_pmml(tree: Tree[Any]) -> str:
     )
     model.append(_mining_schema(columns, target))
     model.append(_output({*taken, target}, label_type, labels))
-    first = fold(tree, Step, _as_it_is) if size(tree).depth <= _MOST_DEPTH else outline(tree)
+    first = fold(tree, Block, _as_it_is) if size(tree).depth <= _MOST_DEPTH else outline(tree)
     model.append(_node(first, Element("True"), labels))
     indent(document)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
 
 
 def _dictionary(
-    columns: list[Input], target: str, label_type: str, labels: Mapping[Any, str]
+    columns: list[Domain], target: str, label_type: str, labels: Mapping[Any, str]
 ) -> Element:
     """The fields, declared around two faults of pypmml.
 
@@ -67,7 +68,7 @@ def _dictionary(
     """
     dictionary = Element("DataDictionary", numberOfFields=str(len(columns) + 1))
     for column in columns:
-        data_type = _INPUT_TYPES.get(column.holds, "string")
+        data_type = _INPUT_TYPES[column.type]
         field = SubElement(
             dictionary,
             "DataField",
@@ -84,7 +85,7 @@ def _dictionary(
     return dictionary
 
 
-def _mining_schema(columns: list[Input], target: str) -> Element:
+def _mining_schema(columns: list[Domain], target: str) -> Element:
     schema = Element("MiningSchema")
     for column in columns:
         SubElement(schema, "MiningField", name=column.name, invalidValueTreatment="asIs")
@@ -98,7 +99,7 @@ def _output(taken: set[str], label_type: str, labels: Mapping[Any, str]) -> Elem
     def add(name: str, feature: str, **attributes: str) -> Element:
         kind = {"optype": "continuous", "dataType": "double", **attributes}
         return SubElement(
-            output, "OutputField", {"name": unused(name, taken), **kind}, feature=feature
+            output, "OutputField", {"name": fresh_name(name, taken), **kind}, feature=feature
         )
 
     add("prediction", "predictedValue", optype="categorical", dataType=label_type)
@@ -112,11 +113,11 @@ def _output(taken: set[str], label_type: str, labels: Mapping[Any, str]) -> Elem
     return output
 
 
-def _as_it_is(split: Split[Any], children: tuple[Step, ...]) -> Step:
-    return Step(split, tuple(zip(branches(split.test), children, strict=True)))
+def _as_it_is(split: Split[Any], children: tuple[Block, ...]) -> Block:
+    return Block(split, tuple(zip(branches(split.test), children, strict=True)))
 
 
-def _node(first: Step, predicate: Element, labels: Mapping[Any, str]) -> Element:
+def _node(first: Block, predicate: Element, labels: Mapping[Any, str]) -> Element:
     node = Element("Node", score=labels[first.node.label])
     node.append(predicate)
     if counts := first.node.counts:
@@ -130,11 +131,11 @@ def _node(first: Step, predicate: Element, labels: Mapping[Any, str]) -> Element
             recordCount=repr((counts or found).get(label, 0)),
             probability=repr(found.get(label, 0)),
         )
-    for step in steps(first):
-        if step.rest is None and step is not first:
-            node.append(_node(step, Element("True"), labels))
-        elif isinstance(split := step.node, Split):
-            for condition, then in step.cases:
+    for block in blocks(first):
+        if block.rest is None and block is not first:
+            node.append(_node(block, Element("True"), labels))
+        elif isinstance(split := block.node, Split):
+            for condition, then in block.cases:
                 node.append(_node(then, _predicate(split.feature, condition), labels))
     return node
 

@@ -1,16 +1,61 @@
-"""A tree as the body of a function, in a language of `if` and `return`."""
+"""A tree as code: its conditions in infix notation, and a function's body of `if` and `return`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple, assert_never
 
 import attrs
 
-from id3.export.outline import Step, merged, outline, steps
-from id3.export.signature import Reading, reading
-from id3.export.syntax import Syntax, spell
+from id3.export.outline import Block, blocks, merged, outline
 from id3.tree.nodes import Split, Tree
+from id3.tree.routing import Between, Condition, NoneOf, OneOf, Test, Threshold, tested_type
 from id3.tree.traverse import tests_of
-from id3.tree.values import Value
+from id3.tree.values import Value, ValueType
+
+
+@attrs.frozen(kw_only=True)
+class Syntax:
+    """A language's words, as templates. `<=` and `>` must not hold for a missing cell."""
+
+    equal: str
+    unequal: str
+    among: str
+    outside: str
+    missing: str
+    present: str
+    either: str
+    both: str
+
+
+def spell(condition: Condition, cell: str, syntax: Syntax, literal: Callable[[Value], str]) -> str:
+    """The expression that holds where `cell` meets a condition that not every cell meets."""
+
+    def listing(one: str, many: str, values: tuple[Value, ...]) -> list[str]:
+        template = one if len(values) == 1 else many
+        listed = ", ".join(map(literal, values))
+        return [template.format(cell=cell, values=listed)] if values else []
+
+    match condition:
+        case OneOf():
+            terms = listing(syntax.equal, syntax.among, condition.values)
+        case NoneOf():
+            terms = [] if condition.missing else [syntax.present.format(cell=cell)]
+            terms += listing(syntax.unequal, syntax.outside, condition.values)
+        case Between():
+            bounds = ((">", condition.low), ("<=", condition.high))
+            terms = [f"{cell} {sign} {literal(at)}" for sign, at in bounds if at is not None]
+        case _:
+            assert_never(condition)
+    options = [syntax.both.join(terms)] if terms else []
+    if condition.missing:
+        options.append(syntax.missing.format(cell=cell))
+    return syntax.either.join(options)
+
+
+class Reader(NamedTuple):
+    """A function of the exported module that takes a cell from a row."""
+
+    name: str
+    source: str
 
 
 @attrs.frozen(kw_only=True)
@@ -25,23 +70,27 @@ class Language:
     end: tuple[str, ...]
     answer: str
     indent: str
-    readers: Mapping[Reading, tuple[str, str]]  # the name and source of each function for `read`
+    readers: Mapping[ValueType | None, Reader]  # for categories of a type, or for any cell
+    float_reader: Reader  # for thresholds
+
+    def reader(self, test: Test) -> Reader:
+        """The function that reads a cell for this test."""
+        return self.float_reader if isinstance(test, Threshold) else self.readers[tested_type(test)]
 
 
 def body(tree: Tree[Any], language: Language, labels: Mapping[Any, str]) -> str:
     """The statements that take a `row` to its label, given the source of each label."""
     of_floats = attrs.evolve(language.syntax, missing=language.is_nan)
 
-    def lines(first: Step, margin: str) -> Iterator[str]:
-        for step in steps(first):
-            if step.rest is None or not isinstance(step.node, Split):
-                yield margin + language.answer.format(labels[step.node.label])
+    def lines(first: Block, margin: str) -> Iterator[str]:
+        for block in blocks(first):
+            if block.rest is None or not isinstance(block.node, Split):
+                yield margin + language.answer.format(labels[block.node.label])
                 return
-            how = reading(step.node.test)
-            reader, _ = language.readers[how]
-            syntax = of_floats if how == "floats" else language.syntax
-            yield margin + language.read.format(reader, language.literal(step.node.feature))
-            for condition, then in merged(step.cases):
+            reader = language.reader(block.node.test).name
+            syntax = of_floats if isinstance(block.node.test, Threshold) else language.syntax
+            yield margin + language.read.format(reader, language.literal(block.node.feature))
+            for condition, then in merged(block.cases):
                 test = spell(condition, "cell", syntax, language.literal)
                 yield margin + language.begin.format(test)
                 yield from lines(then, margin + language.indent)
@@ -51,7 +100,8 @@ def body(tree: Tree[Any], language: Language, labels: Mapping[Any, str]) -> str:
 
 
 def readers(tree: Tree[Any], language: Language) -> list[str]:
-    """The source of each reader that the body calls. All call the one for "anything"."""
-    used = {reading(test) for tests in tests_of(tree).values() for test in tests}
-    needed = used | {"anything"} if used else used
-    return list({source: 0 for how, (_, source) in language.readers.items() if how in needed})
+    """The source of each reader that the body calls. All call the one for any cell."""
+    used = {language.reader(test) for tests in tests_of(tree).values() for test in tests}
+    needed = used | {language.readers[None]} if used else used
+    every = dict.fromkeys([language.float_reader, *language.readers.values()])
+    return [reader.source for reader in every if reader in needed]

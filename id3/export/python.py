@@ -1,14 +1,14 @@
 """A tree as a Python module."""
 
 import math
+from inspect import getsource
 from typing import Any
 
-from id3.export.program import Language, body, readers
+from id3.export.program import Language, Reader, Syntax, body, readers
 from id3.export.signature import outputs
-from id3.export.syntax import Syntax
 from id3.tree.nodes import Tree
-from id3.tree.values import Value
-from id3.tree.words import integer
+from id3.tree.values import NORMALISERS, Value
+from id3.wording import format_integer
 
 
 def to_python(tree: Tree[Any]) -> str:
@@ -28,12 +28,13 @@ def to_python(tree: Tree[Any]) -> str:
         label_type=type(next(iter(labels.values()))).__name__,
         body=body(tree, _PYTHON, {label: _literal(value) for label, value in labels.items()}),
     )
-    return "\n\n".join([module, *helpers])
+    borrowed = map(getsource, NORMALISERS if helpers else ())  # so that it takes the same cells
+    return "\n\n".join([module, *helpers, *borrowed])
 
 
 def _literal(value: Value) -> str:
     if type(value) is int:
-        return integer(value)
+        return format_integer(value)
     if isinstance(value, float) and math.isinf(value):
         return f'float("{value}")'
     if isinstance(value, str) and not {"'", '"'} & set(value):
@@ -57,10 +58,12 @@ _IMPORTS = "from collections.abc import Mapping"
 _READERS_IMPORTS = """\
 import math
 from collections.abc import Mapping
-from decimal import Decimal
 from enum import Enum
-from numbers import Real
-from typing import Any"""
+from numbers import Complex, Number, Real
+from typing import Any
+
+Cell = str | int | float | bool | None
+DataTypeError, short_repr = TypeError, repr"""
 
 _TEXT = """\
 def _text(row: Mapping[str, object], name: str) -> Any:
@@ -83,7 +86,7 @@ def _float(row: Mapping[str, object], name: str) -> Any:
     cell = _cell(row, name)
     if isinstance(cell, str):
         raise TypeError(f"column {name!r}: got {cell!r}, but the tree knows numbers here")
-    return math.nan if cell is None else _nearest_float(cell)
+    return math.nan if cell is None else as_float(cell)
 """
 
 _CELL = '''\
@@ -91,32 +94,10 @@ def _cell(row: Mapping[str, Any], name: str) -> Any:
     """A cell as text, a number, a bool or None."""
     if name not in row:
         raise KeyError(f"the row has no {name!r}; give it a value, or None for missing")
-    cell = row[name]
-    if type(cell) in (str, int, float, bool):
-        return cell if cell == cell else None
-    while isinstance(cell, Enum):
-        cell = cell.value
-    if cell is None or type(cell).__name__ in ("NAType", "NaTType"):  # pandas
-        return None
-    if isinstance(cell, str):
-        return str.__str__(cell)
-    if getattr(cell, "shape", None) == ():  # NumPy
-        cell = cell.item() if cell.dtype.kind in "biuf" else cell.dtype
-    if not isinstance(cell, (Real, Decimal)):
-        raise TypeError(f"column {name!r}: {row[name]!r} is not text, a number or a bool")
-    if isinstance(cell, Decimal) and cell.is_nan():  # float() refuses a signalling NaN
-        return None
-    near = _nearest_float(cell)
-    if math.isfinite(near) and cell == math.floor(cell):
-        return math.floor(cell)
-    return None if math.isnan(near) else near
-
-
-def _nearest_float(number: Any) -> float:
     try:
-        return float(number)
-    except OverflowError:
-        return math.inf if number > 0 else -math.inf
+        return normalise_cell(row[name])
+    except TypeError as error:
+        raise TypeError(f"column {name!r}: {error}") from None
 '''
 
 _PYTHON = Language(
@@ -138,10 +119,10 @@ _PYTHON = Language(
     answer="return {}",
     indent="    ",
     readers={
-        "text": ("_text", _TEXT),
-        "numbers": ("_number", _NUMBER),
-        "bools": ("_number", _NUMBER),
-        "floats": ("_float", _FLOAT),
-        "anything": ("_cell", _CELL),
+        "text": Reader("_text", _TEXT),
+        "numbers": Reader("_number", _NUMBER),
+        "bools": Reader("_number", _NUMBER),
+        None: Reader("_cell", _CELL),
     },
+    float_reader=Reader("_float", _FLOAT),
 )

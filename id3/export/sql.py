@@ -7,13 +7,15 @@ import attrs
 
 from id3.errors import ExportError, OptionError
 from id3.export.dialects import DIALECTS, Dialect, DialectName
-from id3.export.outline import Step, merged, outline, steps
-from id3.export.signature import Input, check_float64, inputs, outputs
-from id3.export.syntax import Syntax, spell
-from id3.tree.conditions import Between, Condition
+from id3.export.outline import Block, blocks, merged, outline
+from id3.export.program import Syntax, spell
+from id3.export.signature import check_float64, inputs, outputs
+from id3.tree.features import Domain
 from id3.tree.nodes import Split, Tree
-from id3.tree.schema import unused
-from id3.tree.values import Value, as_float, brief
+from id3.tree.routing import Between, Condition
+from id3.tree.schema import fresh_name
+from id3.tree.values import Value, as_float
+from id3.wording import short_repr
 
 _MOST_NESTING = 7  # SQLite's parser takes about twice that; the rest is for the query around
 _MANY_LINES = 200
@@ -47,7 +49,7 @@ def to_sql(
     FROM "people" AS t
     """
     if not isinstance(dialect, str) or dialect not in DIALECTS:
-        raise OptionError(f"dialect must be one of {tuple(DIALECTS)}, but is {brief(dialect)}")
+        raise OptionError(f"dialect must be one of {tuple(DIALECTS)}, but is {short_repr(dialect)}")
     engine = DIALECTS[dialect]
     columns = inputs(tree, engine.title)
     used = [column.name for column in columns]
@@ -72,7 +74,7 @@ def _parts(table: object) -> Sequence[str]:
         return parts
     raise OptionError(
         f'table must be a name such as "orders" or "sales.orders", or a tuple of the parts of '
-        f"one, but is {brief(table)}"
+        f"one, but is {short_repr(table)}"
     )
 
 
@@ -82,12 +84,12 @@ def _check_distinct(used: Sequence[str], features: Sequence[str], engine: Dialec
     for name in features:
         if (other := tested.get(engine.known_as(name), name)) != name:
             raise ExportError(
-                f"{brief(name)} and {brief(other)} are one name in {engine.title}; "
+                f"{short_repr(name)} and {short_repr(other)} are one name in {engine.title}; "
                 "rename one of these features and fit again"
             )
 
 
-def _expression(tree: Tree[Any], columns: list[Input], qualifier: str, engine: Dialect) -> str:
+def _expression(tree: Tree[Any], columns: list[Domain], qualifier: str, engine: Dialect) -> str:
     labels = {
         label: (engine.float_label if isinstance(value, float) else "{}").format(
             engine.literal(value)
@@ -103,15 +105,15 @@ def _expression(tree: Tree[Any], columns: list[Input], qualifier: str, engine: D
     case = "\n".join(["CASE", *lines, "END"])
     if len(lines) <= _MANY_LINES:
         return case
-    first = unused("_", names)  # variables that hide no column
-    return engine.long_case.format(case=case, first=first, second=unused(f"{first}_", names))
+    first = fresh_name("_", names)  # variables that hide no column
+    return engine.long_case.format(case=case, first=first, second=fresh_name(f"{first}_", names))
 
 
-def _tester(column: Input, name: str, engine: Dialect) -> Callable[[Condition], str]:
+def _tester(column: Domain, name: str, engine: Dialect) -> Callable[[Condition], str]:
     """What writes the conditions on one column."""
-    if column.holds in ("text", "bools"):
+    if column.type in ("text", "bools"):
         return lambda condition: spell(condition, name, _SQL, engine.literal)
-    as_is = column.holds == "anything" or _needs_integers(column.categories)
+    as_is = column.type is None or _needs_integers(column.categories)
     if not as_is:
         check_float64(column, engine.title)
 
@@ -132,11 +134,11 @@ def _needs_integers(categories: tuple[Value, ...]) -> bool:
     return len(sizes) == len(categories) and 2**53 <= max(sizes, default=0) < 10**38
 
 
-def _type_guard(column: Input, name: str) -> str | None:
+def _type_guard(column: Domain, name: str) -> str | None:
     """SQLite lets a cell be of any type, and would read the text "n/a" as the number 0."""
-    if column.holds == "anything":
+    if column.type is None:
         return None
-    types = "'text'" if column.holds == "text" else "'integer', 'real'"
+    types = "'text'" if column.type == "text" else "'integer', 'real'"
     return f"  WHEN typeof({name}) NOT IN ({types}, 'null') THEN NULL"
 
 
@@ -145,17 +147,17 @@ class _Writer:
     tests: Mapping[str, Callable[[Condition], str]]
     labels: Mapping[Any, str]
 
-    def arms(self, first: Step, margin: str, given: tuple[str, ...]) -> Iterator[str]:
+    def arms(self, first: Block, margin: str, given: tuple[str, ...]) -> Iterator[str]:
         """The lines inside a CASE, for rows that meet all of `given`.
 
         A case that nests too deeply stays in this CASE, with its condition added to `given`.
         """
-        for step in steps(first):
-            if step.rest is None or not isinstance(step.node, Split):
-                yield f"{margin}{_when(given)} {self.labels[step.node.label]}"
+        for block in blocks(first):
+            if block.rest is None or not isinstance(block.node, Split):
+                yield f"{margin}{_when(given)} {self.labels[block.node.label]}"
                 return
-            for condition, then in merged(step.cases):
-                met = (*given, self.tests[step.node.feature](condition))
+            for condition, then in merged(block.cases):
+                met = (*given, self.tests[block.node.feature](condition))
                 if 0 < then.nesting < _MOST_NESTING:
                     yield f"{margin}{_when(met)} CASE"
                     yield from self.arms(then, margin + "  ", ())

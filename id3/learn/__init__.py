@@ -1,1 +1,1 @@
-"""Growing and pruning trees."""
+"""Growing trees."""

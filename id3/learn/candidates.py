@@ -7,8 +7,8 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from id3.table.columns import Bools, Ints, narrowest
-from id3.table.training import Feature, Training
+from id3.arrays import Bools, Ints, narrowest
+from id3.data.encode import Feature, TrainingSet
 
 _CELLS_AT_ONCE = 100_000  # about as many as stay in cache while they are scored
 
@@ -62,7 +62,7 @@ class _Ordering(NamedTuple):
     twin: bool
 
 
-def candidates_of(data: Training) -> Candidates:
+def candidates_of(data: TrainingSet) -> Candidates:
     """Lay the training codes out."""
     orderings = sorted(chain.from_iterable(map(_orderings, data.features, count())))
     widths = [each.width for each in orderings]

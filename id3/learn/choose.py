@@ -3,12 +3,12 @@
 import attrs
 import numpy as np
 
+from id3.arrays import Bools, Floats, Ints
 from id3.learn.candidates import Candidates
 from id3.learn.groups import group_offers
 from id3.learn.multiway import multiway_offers
 from id3.learn.offers import Judge
 from id3.learn.thresholds import row_ruler, threshold_offers
-from id3.table.columns import Bools, Floats, Ints
 from id3.tree.counts import TIE
 
 _LARGE_NODE = 1 / 128  # of all the training weight; a smaller node must pay more than its charge

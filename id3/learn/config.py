@@ -5,9 +5,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import attrs
 
 from id3.errors import OptionError
-from id3.tree.options import check_amount
-from id3.tree.text import check_depth
-from id3.tree.values import brief
+from id3.wording import check_amount, check_confidence, check_depth, short_repr
 
 Criterion: TypeAlias = Literal["gain", "gain_ratio", "gini"]
 
@@ -47,11 +45,12 @@ class Config:
             check_amount(name, getattr(self, name))
         if self.criterion not in get_args(Criterion):
             raise OptionError(
-                f"criterion must be one of {get_args(Criterion)}, but is {brief(self.criterion)}"
+                f"criterion must be one of {get_args(Criterion)}, but is "
+                f"{short_repr(self.criterion)}"
             )
         for name in ("group", "charge", "route_unknown"):
             if (value := getattr(self, name)) not in (False, True):
-                raise OptionError(f"{name} must be True or False, but is {brief(value)}")
+                raise OptionError(f"{name} must be True or False, but is {short_repr(value)}")
         if self.confidence is not None:
             check_confidence(self.confidence)
 
@@ -66,15 +65,10 @@ class Config:
 def checked_config(config: object) -> Config:
     """Refuse anything but a Config."""
     if not isinstance(config, Config):
-        raise OptionError(f"config must be a Config, such as id3.ROBUST, but is {brief(config)}")
+        raise OptionError(
+            f"config must be a Config, such as id3.ROBUST, but is {short_repr(config)}"
+        )
     return config
-
-
-def check_confidence(confidence: float) -> None:
-    """Refuse a pruning level that is not one."""
-    check_amount("confidence", confidence)
-    if not 0 < confidence <= 0.5:
-        raise OptionError(f"confidence must be above 0 and at most 0.5, but is {brief(confidence)}")
 
 
 TEXTBOOK = Config()

@@ -3,9 +3,18 @@
 import attrs
 import numpy as np
 
+from id3.arrays import (
+    Floats,
+    Ints,
+    key_type,
+    narrowest,
+    owners,
+    places,
+    runs_of,
+    stably_sorted,
+    starts_of,
+)
 from id3.learn.level import Level
-from id3.learn.runs import key_type, owners, places, runs_of, stably_sorted, starts_of
-from id3.table.columns import Floats, Ints, narrowest
 
 
 @attrs.frozen(eq=False)

@@ -10,15 +10,14 @@ from itertools import pairwise, repeat
 import attrs
 import numpy as np
 
+from id3.arrays import Bools, Ints, runs_of, starts_of
+from id3.data.encode import TrainingSet
 from id3.learn.candidates import Candidates
 from id3.learn.choose import Choices
 from id3.learn.groups import best_grouping, census_of
 from id3.learn.level import Level, grouped
 from id3.learn.offers import Judge
 from id3.learn.parts import Parts
-from id3.learn.runs import runs_of, starts_of
-from id3.table.columns import Bools, Ints
-from id3.table.training import Training
 from id3.tree.counts import majority
 from id3.tree.routing import IsMissing, Test
 
@@ -34,7 +33,7 @@ class Splits:
 
 
 @attrs.frozen(eq=False)
-class _Cuts:
+class _NumericCuts:
     """For each node whose feature is numeric, where it is cut."""
 
     low: list[int]
@@ -44,7 +43,7 @@ class _Cuts:
 
 
 def divide(
-    data: Training, candidates: Candidates, judge: Judge, choices: Choices, parts: Parts
+    data: TrainingSet, candidates: Candidates, judge: Judge, choices: Choices, parts: Parts
 ) -> tuple[Splits, Level]:
     """The splits that were chosen, and the level of their children."""
     branch, cuts, groups = _branches(judge, candidates, choices)
@@ -69,12 +68,12 @@ def divide(
 
 
 _Groups = list[tuple[tuple[int, ...], tuple[int, ...]]]  # each node's two groups of codes
-_NO_CUTS = _Cuts([], [], [], [])
+_NO_CUTS = _NumericCuts([], [], [], [])
 
 
 def _branches(
     judge: Judge, candidates: Candidates, choices: Choices
-) -> tuple[Ints, _Cuts, _Groups]:
+) -> tuple[Ints, _NumericCuts, _Groups]:
     """Each row's branch; and the cuts and the groups, where the tree may have any."""
     rows, sizes = judge.front.level.rows, judge.front.sizes
     code = candidates.codes.take(rows * len(candidates.widths) + choices.column.repeat(sizes))
@@ -91,7 +90,7 @@ def _branches(
 
 def _sides(
     candidates: Candidates, choices: Choices, code: Ints, sizes: Ints
-) -> tuple[Bools, _Cuts]:
+) -> tuple[Bools, _NumericCuts]:
     """Whether each row goes to child 1 of a numeric split."""
     second = code > choices.low.repeat(sizes)
     apart, missing = [False] * len(sizes), [-1] * len(sizes)
@@ -102,7 +101,7 @@ def _sides(
         last_cut = choices.high == missing_code
         second ^= last_cut.repeat(sizes)  # `IsMissing` has the missing cells first
         apart, missing = last_cut.tolist(), np.where(met, goes_right, -1).tolist()
-    return second, _Cuts(choices.low.tolist(), choices.high.tolist(), apart, missing)
+    return second, _NumericCuts(choices.low.tolist(), choices.high.tolist(), apart, missing)
 
 
 def _grouped(judge: Judge, code: Ints, width: int) -> tuple[Ints, _Groups]:
@@ -123,7 +122,7 @@ def _grouped(judge: Judge, code: Ints, width: int) -> tuple[Ints, _Groups]:
 
 
 def _children(
-    data: Training, judge: Judge, splits: Bools, branch: Ints, width: int
+    data: TrainingSet, judge: Judge, splits: Bools, branch: Ints, width: int
 ) -> tuple[Level, Ints, tuple[int, ...]]:
     """The level below the nodes that split, and each child's parent and branch."""
     front = judge.front

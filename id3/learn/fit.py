@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypedDict, Unpack, overload
 
-from id3.learn.config import TEXTBOOK, Config, checked_config
-from id3.learn.gains import importances
-from id3.learn.grow import Progress, grow
-from id3.learn.prune import pessimistically, prune_for_noise, prune_pessimistic, training_weight
-from id3.table.columns import Ints, Kinds
-from id3.table.examples import examples
-from id3.table.training import Training, training
+from id3.data.encode import encode
+from id3.data.labelled import labelled_rows
+from id3.data.table import Kinds
+from id3.learn.config import TEXTBOOK, Config
+from id3.learn.grow import Progress
+from id3.learn.induce import fit_encoded
 from id3.tree.nodes import Tree
 from id3.tree.values import L
 
 
-class _Options(TypedDict, total=False):
+class _FitOptions(TypedDict, total=False):
     kinds: Kinds | None
     weights: Iterable[object] | None
     config: Config
@@ -32,23 +31,23 @@ def fit(
     names: Iterable[str] | None = None,
     *,
     labels: Iterable[L],
-    **options: Unpack[_Options],
+    **options: Unpack[_FitOptions],
 ) -> Tree[L]: ...
 @overload
 def fit(  # these iterate over names or arrays, which say nothing of the label's type
     rows: Mapping[str, object] | _Grid,
     names: Iterable[str] | None = None,
-    **options: Unpack[_Options],
+    **options: Unpack[_FitOptions],
 ) -> Tree[Any]: ...
 @overload
 def fit(
     rows: Iterable[tuple[*tuple[object, ...], L]],
     names: Iterable[str] | None = None,
-    **options: Unpack[_Options],
+    **options: Unpack[_FitOptions],
 ) -> Tree[L]: ...
 @overload
 def fit(
-    rows: Iterable[Sequence[L]], names: Iterable[str] | None = None, **options: Unpack[_Options]
+    rows: Iterable[Sequence[L]], names: Iterable[str] | None = None, **options: Unpack[_FitOptions]
 ) -> Tree[L]: ...
 @overload
 def fit(
@@ -57,7 +56,7 @@ def fit(
     *,
     label: str | None = None,
     labels: object = None,
-    **options: Unpack[_Options],
+    **options: Unpack[_FitOptions],
 ) -> Tree[Any]: ...
 def fit(
     rows: object,
@@ -82,34 +81,5 @@ def fit(
     |-- age <= 18 -> no  [no 2]
     `-- age > 18 -> yes  [yes 1]
     """
-    data = training(examples(rows, names, label, labels, weights, kinds=kinds), kinds)
-    return learnt(data, config, None, progress)
-
-
-def learnt(
-    data: Training, config: Config, rows: Ints | None, progress: Progress | None
-) -> Tree[Any]:
-    """The tree for some rows of the training data, or for all."""
-    tree = grow(data, checked_config(config), rows, progress=progress)
-    if config.memory and training_weight(tree) <= config.hindsight:
-        tree = _with_hindsight(tree, data, config, rows)
-    if config.parsimony:
-        tree = prune_for_noise(tree, config.parsimony)
-    if config.confidence is not None:
-        tree = prune_pessimistic(tree, confidence=config.confidence)
-    return tree
-
-
-def _with_hindsight(
-    first: Tree[Any], data: Training, config: Config, rows: Ints | None
-) -> Tree[Any]:
-    """A second tree that favours the first one's important features, if it is clearly the better.
-
-    Features that tell only together gain nothing at first. So a tree wastes splits on others
-    before it finds them, and then has to find them again in every branch.
-    """
-    shares = importances(first)
-    if not (most := max(shares.values(), default=0)):
-        return first
-    second = grow(data, config, rows, hindsight=[shares[f.name] / most for f in data.features])
-    return second if pessimistically(second)[1] < 0.9 * pessimistically(first)[1] else first
+    data = encode(labelled_rows(rows, names, label, labels, weights, kinds=kinds), kinds)
+    return fit_encoded(data, config, None, progress)

@@ -8,19 +8,20 @@ from typing import Any
 import attrs
 import numpy as np
 
+from id3.data.encode import encode
+from id3.data.inputs import as_column
+from id3.data.labelled import labelled_rows
+from id3.data.ranks import ranked_labels
+from id3.data.table import Kinds
 from id3.learn.config import Config
 from id3.learn.grow import grow
-from id3.learn.prune import training_weight
-from id3.table.columns import Kinds
-from id3.table.examples import examples
-from id3.table.inputs import as_column
-from id3.table.ranks import ranked_labels
-from id3.table.training import training
-from id3.tree.conditions import branches
+from id3.prune.cost import training_weight
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Split, Tree, walk
+from id3.tree.routing import branches
+from id3.tree.text import format_condition
 from id3.tree.traverse import tests_of
-from id3.tree.words import amount, grid, phrase, shown, tally
+from id3.wording import format_counts, format_table, format_value, format_weight
 
 _MOST_BRANCHES = 12  # that are printed for one feature
 
@@ -69,10 +70,10 @@ class Gains(Mapping[str, Gain]):
         working = [["branch", "weight", "entropy", "labels"]]
         for name, each in ranked:
             figures = each.remainder, each.gain, each.split_information, each.ratio
-            summary.append([shown(name), *(f"{figure:.4f}" for figure in figures)])
+            summary.append([format_value(name), *(f"{figure:.4f}" for figure in figures)])
             working += _working(each.stump)
-        heading = f"entropy {self.entropy:.4f} bits  [{tally(self.counts)}]"
-        return "\n\n".join([heading, grid(summary), grid(working)])
+        heading = f"entropy {self.entropy:.4f} bits  [{format_counts(self.counts)}]"
+        return "\n\n".join([heading, format_table(summary), format_table(working)])
 
 
 def gains(
@@ -89,7 +90,7 @@ def gains(
     >>> gains([("sunny", "no"), ("overcast", "yes")], ["outlook"])["outlook"].gain
     1.0
     """
-    data = training(examples(rows, names, label, labels, weights, kinds=kinds), kinds)
+    data = encode(labelled_rows(rows, names, label, labels, weights, kinds=kinds), kinds)
     counts = grow(data.only([]), Config()).counts
     found = {
         feature.name: _gain(grow(data.only([at]), Config(max_depth=1)))
@@ -136,10 +137,10 @@ def _working(stump: Tree[Any]) -> list[list[str]]:
         return []
     lines = [
         [
-            phrase(stump.feature, condition),
-            amount(training_weight(child)),
+            format_condition(stump.feature, condition),
+            format_weight(training_weight(child)),
             f"{_bits(child.counts.values()):.4f}",
-            tally(child.counts),
+            format_counts(child.counts),
         ]
         for child, condition in zip(
             stump.children[:_MOST_BRANCHES], branches(stump.test), strict=False

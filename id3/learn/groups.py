@@ -11,11 +11,10 @@ from functools import reduce
 import attrs
 import numpy as np
 
+from id3.arrays import Bools, Floats, Ints, owners, runs_of, stably_sorted
 from id3.learn.counting import Cells, Front, cells
 from id3.learn.offers import NO_OFFER, Judge, Offers
-from id3.learn.runs import owners, runs_of, stably_sorted
 from id3.learn.sweep import cut_cells
-from id3.table.columns import Bools, Floats, Ints
 from id3.tree.counts import TIE
 
 _ORDERS = 3

@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from id3.arrays import Ints
+from id3.data.encode import TrainingSet
 from id3.learn.candidates import candidates_of
 from id3.learn.choose import Memory, choose
 from id3.learn.config import Config
@@ -19,9 +21,7 @@ from id3.learn.impurity import impurity_for
 from id3.learn.level import Level, impure_batches, root
 from id3.learn.offers import Judge
 from id3.learn.parts import parts_for
-from id3.table.columns import Ints
-from id3.table.training import Training
-from id3.tree.nodes import Tree, trusted_split
+from id3.tree.nodes import Tree, unchecked_split
 from id3.tree.traverse import Recursion, run
 
 Progress: TypeAlias = Callable[[float], object]
@@ -29,7 +29,7 @@ _Call: TypeAlias = Recursion[list[Tree[Any]]]
 
 
 def grow(
-    data: Training,
+    data: TrainingSet,
     config: Config,
     rows: Ints | None = None,
     *,
@@ -85,7 +85,7 @@ def _attach(
     places: Ints,
     splits: Splits,
     children: tuple[Tree[Any], ...],
-    data: Training,
+    data: TrainingSet,
 ) -> None:
     """Put a split over its children in the place of each of some leaves."""
     features, schema = data.features, data.schema
@@ -93,5 +93,5 @@ def _attach(
     each = zip(places.tolist(), splits.features, splits.tests, ends, strict=True)
     for place, feature, test, end in each:
         leaf, name, own = nodes[place], features[feature].name, children[start:end]
-        nodes[place] = trusted_split(name, test, own, leaf.label, leaf.counts, schema)
+        nodes[place] = unchecked_split(name, test, own, leaf.label, leaf.counts, schema)
         start = end

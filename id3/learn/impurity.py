@@ -14,7 +14,7 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from id3.table.columns import Floats, Ints
+from id3.arrays import Floats, Ints
 
 TINY = 1e-300  # stands in for 0 under a logarithm or a division whose result is then unused
 

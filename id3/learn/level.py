@@ -10,9 +10,8 @@ from itertools import pairwise
 import attrs
 import numpy as np
 
-from id3.learn.runs import runs_of, stably_sorted
-from id3.table.columns import Bools, Ints
-from id3.table.training import Training
+from id3.arrays import Bools, Ints, runs_of, stably_sorted
+from id3.data.encode import TrainingSet
 
 _BATCH_ROWS = 120_000  # nodes are handled in batches of about this size, which stay in cache
 
@@ -37,14 +36,14 @@ class Level:
         )
 
 
-def root(data: Training, rows: Ints) -> Level:
+def root(data: TrainingSet, rows: Ints) -> Level:
     """The level of one node, which holds `rows`."""
     if data.weights is not None:
         rows = rows.take(data.weights.take(rows).argsort())
     return grouped(data, rows, np.zeros(len(rows), np.intp), 1)[0]
 
 
-def grouped(data: Training, rows: Ints, keys: Ints, bound: int) -> tuple[Level, Ints]:
+def grouped(data: TrainingSet, rows: Ints, keys: Ints, bound: int) -> tuple[Level, Ints]:
     """The level that has a node for each distinct key, all below `bound`; and each node's key."""
     classes = len(data.classes)
     pair_keys, order = stably_sorted(keys * classes + data.labels.take(rows), bound * classes)

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from id3.arrays import Floats, Ints, runs_of
 from id3.learn.counting import cells, grid
 from id3.learn.offers import NO_OFFER, Judge, Offers
-from id3.learn.runs import runs_of
-from id3.table.columns import Floats, Ints
 
 _Sum = Callable[[Ints], Ints]
 

@@ -2,10 +2,10 @@
 
 import attrs
 
+from id3.arrays import Floats, Ints
 from id3.learn.config import Config
 from id3.learn.counting import Front
 from id3.learn.impurity import Impurity
-from id3.table.columns import Floats, Ints
 from id3.tree.counts import TIE
 
 NO_OFFER = -1.0  # the gain of a feature that has no allowed split; a real one is 0 or more

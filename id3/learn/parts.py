@@ -9,13 +9,13 @@ from typing import Any
 import attrs
 import numpy as np
 
+from id3.data.encode import TrainingSet
 from id3.learn.level import Level
-from id3.table.training import Training
 from id3.tree.counts import majority
 from id3.tree.frozen_map import FrozenMap
-from id3.tree.nodes import Leaf, trusted_leaf
-from id3.tree.routing import Categories, Threshold, trusted_categories
-from id3.tree.values import whole
+from id3.tree.nodes import Leaf, unchecked_leaf
+from id3.tree.routing import Categories, Threshold, unchecked_categories
+from id3.tree.values import int_if_whole
 
 _PAIR = struct.Struct("dd")  # a label's code and its weight
 
@@ -37,7 +37,7 @@ class Parts:
         return [leaf(packed[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def parts_for(data: Training) -> Parts:
+def parts_for(data: TrainingSet) -> Parts:
     return Parts(
         cache(partial(_leaf, data)),
         cache(partial(_threshold, data)),
@@ -45,13 +45,15 @@ def parts_for(data: Training) -> Parts:
     )
 
 
-def _leaf(data: Training, packed: bytes) -> Leaf[Any]:
+def _leaf(data: TrainingSet, packed: bytes) -> Leaf[Any]:
     classes, pairs = data.classes, _PAIR.iter_unpack(packed)
-    weights = {classes[int(label)]: whole(weight) for label, weight in pairs}
-    return trusted_leaf(majority(weights), FrozenMap(weights), data.schema)
+    weights = {classes[int(label)]: int_if_whole(weight) for label, weight in pairs}
+    return unchecked_leaf(majority(weights), FrozenMap(weights), data.schema)
 
 
-def _threshold(data: Training, feature: int, low: int, high: int, missing: int | None) -> Threshold:
+def _threshold(
+    data: TrainingSet, feature: int, low: int, high: int, missing: int | None
+) -> Threshold:
     values = data.features[feature].values
     return Threshold(threshold_between(values.item(low), values.item(high)), missing)
 
@@ -66,10 +68,10 @@ def threshold_between(low: float, high: float) -> float:
 
 
 def _categories(
-    data: Training, feature: int, groups: tuple[Any, ...], otherwise: int | None
+    data: TrainingSet, feature: int, groups: tuple[Any, ...], otherwise: int | None
 ) -> Categories:
     """Each of `groups` is a tuple of codes, or a lone code."""
     value = data.features[feature].values.__getitem__
     if isinstance(groups[0], int):
-        return trusted_categories(tuple(zip(map(value, groups))), otherwise)
-    return trusted_categories(tuple(tuple(map(value, group)) for group in groups), otherwise)
+        return unchecked_categories(tuple(zip(map(value, groups))), otherwise)
+    return unchecked_categories(tuple(tuple(map(value, group)) for group in groups), otherwise)

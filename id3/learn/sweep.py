@@ -14,11 +14,10 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
+from id3.arrays import Bools, Floats, Ints, places, runs_of, starts_of
 from id3.learn.counting import Cells
 from id3.learn.impurity import TINY, Impurity
 from id3.learn.offers import NO_OFFER, Judge
-from id3.learn.runs import places, runs_of, starts_of
-from id3.table.columns import Bools, Floats, Ints
 from id3.tree.counts import TIE
 
 _BIT = 2**54  # one bit of gain, in fixed point

@@ -7,11 +7,10 @@ that they go left.
 
 import numpy as np
 
+from id3.arrays import Bools, Ints, key_type
 from id3.learn.counting import cells
 from id3.learn.offers import Judge, Offers
-from id3.learn.runs import key_type
 from id3.learn.sweep import Cuts, Ruler, best_cuts, by_label, cut_cells, ruler_for, sides
-from id3.table.columns import Bools, Ints
 
 
 def threshold_offers(judge: Judge, codes: Ints, width: int, ruler: Ruler | None) -> Offers:

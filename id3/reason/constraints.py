@@ -11,13 +11,21 @@ from typing import Any, final
 import attrs
 
 from id3.errors import ColumnError, DataTypeError, OptionError
-from id3.reason.cells import Cells, cells_of, meet
-from id3.reason.domains import Domain, Domains
-from id3.reason.rows import plain_cell, wrong_type
-from id3.tree.conditions import Between, NoneOf, OneOf
+from id3.reason.cell_sets import CellSet, all_cells, cell_set, intersection
+from id3.tree.features import Domain, Domains
 from id3.tree.nodes import Tree, walk
+from id3.tree.routing import Between, NoneOf, OneOf
+from id3.tree.rows import checked_cell, in_column
 from id3.tree.traverse import labels_of
-from id3.tree.values import as_float, brief, family, plain_label, whole
+from id3.tree.values import (
+    as_float,
+    int_if_whole,
+    label_type,
+    normalise_label,
+    value_type,
+    wrong_type,
+)
+from id3.wording import short_repr
 
 
 @final
@@ -41,16 +49,17 @@ class Range:
 
 def checked_label(tree: Tree[Any], label: object) -> Any:
     """A label as the tree would give it. One that cannot be meant is an error."""
-    wanted, labels = plain_label(label), labels_of(tree)
-    if family(wanted) != family(labels[0]):
+    wanted, labels = normalise_label(label), labels_of(tree)
+    if label_type(wanted) != label_type(labels[0]):
         raise DataTypeError(
-            f"the label {brief(label)} is not of the type of the tree's labels, {brief(labels)}; "
-            "give it as the tree does"
+            f"the label {short_repr(label)} is not of the type of the tree's labels, "
+            f"{short_repr(labels)}; give it as the tree does"
         )
     unheard_of = not isinstance(wanted, bool | Enum) and wanted not in labels
     if unheard_of and any(node.counts for node in walk(tree)):
         raise OptionError(
-            f"the tree was not trained on the label {brief(label)}; use one of {brief(labels)}"
+            f"the tree was not trained on the label {short_repr(label)}; use one of "
+            f"{short_repr(labels)}"
         )
     return wanted
 
@@ -59,38 +68,48 @@ def check_feature(name: object, features: Collection[str], option: str) -> None:
     """Refuse a name, given in `option`, that is not among `features`."""
     if not isinstance(name, str) or name not in features:
         close = get_close_matches(str(name), features, n=1)
-        hint = f"did you mean {brief(close[0])}?" if close else f"it has {brief(tuple(features))}"
-        raise ColumnError(f"`{option}` names {brief(name)}, which the tree does not have; {hint}")
+        hint = (
+            f"did you mean {short_repr(close[0])}?"
+            if close
+            else f"it has {short_repr(tuple(features))}"
+        )
+        raise ColumnError(
+            f"`{option}` names {short_repr(name)}, which the tree does not have; {hint}"
+        )
 
 
-def constrained(where: object, domains: Domains) -> dict[str, Cells]:
+def constrained(where: object, domains: Domains) -> dict[str, CellSet]:
     """The cells that `where` allows for each feature that it names. None of the sets is empty."""
     if not isinstance(where, Mapping):
-        raise OptionError(f"`where` must map feature names to constraints, but is {brief(where)}")
+        raise OptionError(
+            f"`where` must map feature names to constraints, but is {short_repr(where)}"
+        )
     allowed = {}
     for name, constraint in where.items():
         check_feature(name, domains, "where")
-        cells = meet(domains[name].cells, _allowed(name, constraint, domains[name]))
+        cells = intersection(all_cells(domains[name]), _allowed(name, constraint, domains[name]))
         if cells is None:
             raise OptionError(
-                f"column {brief(name)}: no value meets {brief(constraint)}, so there is nothing "
-                "to prove; widen it"
+                f"column {short_repr(name)}: no value meets {short_repr(constraint)}, so there is "
+                f"nothing to prove; widen it"
             )
         allowed[name] = cells
     return allowed
 
 
-def _allowed(name: str, constraint: object, domain: Domain) -> Cells:
-    if isinstance(constraint, range | Between | Range) and domain.family in ("text", "bools"):
+def _allowed(name: str, constraint: object, domain: Domain) -> CellSet:
+    if isinstance(constraint, range | Between | Range) and domain.type in ("text", "bools"):
         raise DataTypeError(
-            f"column {brief(name)}: {brief(constraint)} holds numbers, but the tree knows "
-            f"{domain.family} here; give a value or a set of values"
+            f"column {short_repr(name)}: {short_repr(constraint)} holds numbers, but the tree "
+            f"knows {domain.type} here; give a value or a set of values"
         )
     match constraint:
         case range():
             if constraint[sys.maxsize :]:
-                raise OptionError(f"column {brief(name)}: that range is too long; use id3.Range")
-            return Cells(constraint if constraint.step > 0 else constraint[::-1])
+                raise OptionError(
+                    f"column {short_repr(name)}: that range is too long; use id3.Range"
+                )
+            return CellSet(constraint if constraint.step > 0 else constraint[::-1])
         case Between():
             span = Range(above=constraint.low, at_most=constraint.high, missing=constraint.missing)
             return _interval(name, span)
@@ -99,23 +118,28 @@ def _allowed(name: str, constraint: object, domain: Domain) -> Cells:
         case OneOf() | NoneOf():
             listed = _listed(name, constraint.values, domain)
             if listed.missing:
-                raise OptionError(f"column {brief(name)}: say missing=, not None among the values")
-            return cells_of(attrs.evolve(constraint, values=listed.values))
-    return cells_of(_listed(name, _as_values(name, constraint, domain), domain))
+                raise OptionError(
+                    f"column {short_repr(name)}: say missing=, not None among the values"
+                )
+            return cell_set(attrs.evolve(constraint, values=listed.values))
+    return cell_set(_listed(name, _as_values(name, constraint, domain), domain))
 
 
 def _as_values(name: str, constraint: object, domain: Domain) -> tuple[object, ...]:
     """One value or many, as a tuple. A pair of numbers is refused, as it may be meant as bounds."""
     if isinstance(constraint, Mapping | slice):
-        raise OptionError(f"column {brief(name)}: {brief(constraint)} is no constraint; {_FORMS}")
+        raise OptionError(
+            f"column {short_repr(name)}: {short_repr(constraint)} is no constraint; {_FORMS}"
+        )
     scalar = isinstance(constraint, str | bytes | Enum) or getattr(constraint, "shape", None) == ()
     if scalar or not isinstance(constraint, Iterable):
         return (constraint,)
     values = tuple(constraint)
     pair = len(values) == 2 and not isinstance(constraint, set | frozenset)
-    if pair and domain.family != "text" and "numbers" in [_family(name, v) for v in values]:
+    if pair and domain.type != "text" and "numbers" in [_type_of(name, v) for v in values]:
         raise OptionError(
-            f"column {brief(name)}: {brief(constraint)} could be two values or two bounds; {_FORMS}"
+            f"column {short_repr(name)}: {short_repr(constraint)} could be two values or two "
+            f"bounds; {_FORMS}"
         )
     return values
 
@@ -123,36 +147,40 @@ def _as_values(name: str, constraint: object, domain: Domain) -> tuple[object, .
 _FORMS = "give a set of values, or bounds such as id3.Range(at_least=18, below=65)"
 
 
-def _family(name: str, value: object) -> object:
-    return family(plain_cell(value, name))
+def _type_of(name: str, value: object) -> object:
+    return label_type(checked_cell(value, name))
 
 
 def _listed(name: str, values: Iterable[object], domain: Domain) -> OneOf:
     """The condition that allows just these values, which must be of the feature's type."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise OptionError(f"column {brief(name)}: values must be a tuple, but got {brief(values)}")
-    cells = [plain_cell(value, name) for value in values]
+        raise OptionError(
+            f"column {short_repr(name)}: values must be a tuple, but got {short_repr(values)}"
+        )
+    cells = [checked_cell(value, name) for value in values]
     present = [cell for cell in cells if cell is not None]
     for cell in present:
-        if family(cell) != (known := domain.family or family(present[0])):
-            raise wrong_type(name, cell, known)
-    if domain.family == "text":
-        _check_spelling(name, set(present).difference(domain.known), domain)
-    return OneOf(tuple(sorted(set(map(whole, present)))), len(present) < len(cells))
+        if value_type(cell) != (known := domain.type or value_type(present[0])):
+            raise in_column(name, wrong_type(cell, known))
+    if domain.type == "text":
+        _check_spelling(name, set(present).difference(domain.categories), domain)
+    return OneOf(tuple(sorted(set(map(int_if_whole, present)))), len(present) < len(cells))
 
 
 def _check_spelling(name: str, unseen: Collection[object], domain: Domain) -> None:
     """Refuse a word that is a known category but for its case or padding."""
-    spellings = {str(known).strip().casefold(): known for known in domain.known} if unseen else {}
+    spellings = (
+        {str(known).strip().casefold(): known for known in domain.categories} if unseen else {}
+    )
     for word in sorted(map(str, unseen)):
         if len(folded := word.strip().casefold()) > 2 and folded in spellings:
             raise OptionError(
-                f"column {brief(name)}: the tree does not know {brief(word)}; "
-                f"did you mean {brief(spellings[folded])}?"
+                f"column {short_repr(name)}: the tree does not know {short_repr(word)}; "
+                f"did you mean {short_repr(spellings[folded])}?"
             )
 
 
-def _interval(name: str, span: Range) -> Cells:
+def _interval(name: str, span: Range) -> CellSet:
     """Numbers compare as floats, so `x < 18` is `x <= the float below 18`."""
     above, at_least, below, at_most = (
         None if given is None else _bound(name, given)
@@ -166,8 +194,8 @@ def _interval(name: str, span: Range) -> Cells:
         highs.append(as_float(at_most))
     low, high = max(lows, default=None), min(highs, default=math.inf)
     if below == -math.inf or (low is not None and low >= high):
-        return Cells(among=())
-    return Cells(None, low, None if high == math.inf else high, (), bool(span.missing))
+        return CellSet(among=())
+    return CellSet(None, low, None if high == math.inf else high, (), bool(span.missing))
 
 
 def _last_float(compares: Callable[[float, float], bool], bound: float) -> float:
@@ -177,7 +205,9 @@ def _last_float(compares: Callable[[float, float], bool], bound: float) -> float
 
 
 def _bound(name: str, given: object) -> float:
-    number = plain_cell(given, name)
+    number = checked_cell(given, name)
     if number is None or isinstance(number, str | bool):
-        raise DataTypeError(f"column {brief(name)}: a bound must be a number, not {brief(given)}")
+        raise DataTypeError(
+            f"column {short_repr(name)}: a bound must be a number, not {short_repr(given)}"
+        )
     return number

@@ -6,15 +6,15 @@ from typing import Any, Generic, TypeAlias, final
 
 import attrs
 
-from id3.reason.clauses import Clause, describer
-from id3.reason.domains import joint_domains
-from id3.reason.examples import example_row, oddness
-from id3.reason.forks import Fork, Reduced, reduced
+from id3.reason.reduced import Reduced, ReducedSplit, reduced
 from id3.reason.regions import Choice, Region, cheapest, ends
+from id3.reason.rules import Clause, describer
+from id3.reason.sample import example_row, oddness
+from id3.tree.features import joint_domains
 from id3.tree.nodes import L_co, Tree
 from id3.tree.traverse import labels_of
 from id3.tree.values import Cell, L
-from id3.tree.words import shown
+from id3.wording import format_value
 
 _Pair: TypeAlias = tuple[Reduced, Reduced]  # where the same rows are in each tree
 
@@ -28,7 +28,7 @@ class Change(Clause, Generic[L_co]):
     new: L_co
 
     def __str__(self) -> str:
-        old, new = shown(self.old), shown(self.new)
+        old, new = format_value(self.old), format_value(self.new)
         if old == new:  # as for 1 and "1"
             old, new = repr(self.old), repr(self.new)
         return f"{self._premise()} {old} -> {new}"
@@ -91,9 +91,9 @@ def _choice(region: Region, pair: _Pair) -> Choice[_Pair] | None:
     a, b = pair
     if a is b:
         return None
-    if isinstance(a, Fork) and a.size >= b.size:
+    if isinstance(a, ReducedSplit) and a.size >= b.size:
         return a.feature, ((cells, (to, b)) for cells, to in a.ways_near(region.cells(a.feature)))
-    if isinstance(b, Fork):
+    if isinstance(b, ReducedSplit):
         return b.feature, ((cells, (a, to)) for cells, to in b.ways_near(region.cells(b.feature)))
     return None
 

@@ -5,12 +5,13 @@ from typing import Any, Generic, final
 
 import attrs
 
-from id3.reason.rows import cell_of, named
-from id3.tree.conditions import Condition, OneOf, ways_out
-from id3.tree.nodes import L_co, Split, Tree, remembered
+from id3.tree.nodes import L_co, Split, Tree
 from id3.tree.predict import follow
+from id3.tree.routing import Condition, OneOf, branch, fallback
+from id3.tree.rows import cell_of, named_cells
+from id3.tree.text import format_condition
 from id3.tree.values import Cell, L
-from id3.tree.words import phrase, shown, tally
+from id3.wording import format_counts, format_value
 
 
 @final
@@ -30,15 +31,15 @@ class Step(Generic[L_co]):
     fallback: bool
 
     def __str__(self) -> str:
-        fact = f"{shown(self.feature)} is {shown(self.value)}"
+        fact = f"{format_value(self.feature)} is {format_value(self.value)}"
         if self.fallback:
             words = f"{fact}, which this split does not know, so it answers itself"
         elif not self.known:
             words = f"{fact}, which this split does not know, so it takes the branch for others"
         elif self.condition == (OneOf((), True) if self.value is None else OneOf((self.value,))):
-            words = phrase(self.feature, self.condition)
+            words = format_condition(self.feature, self.condition)
         else:
-            words = f"{fact}, so {phrase(self.feature, self.condition)}"
+            words = f"{fact}, so {format_condition(self.feature, self.condition)}"
         return words + _counted(self.counts)
 
 
@@ -57,7 +58,9 @@ class Explanation(Generic[L_co]):
         return all(step.known for step in self.steps)
 
     def __str__(self) -> str:
-        return "\n".join([*map(str, self.steps), f"-> {shown(self.label)}{_counted(self.counts)}"])
+        return "\n".join(
+            [*map(str, self.steps), f"-> {format_value(self.label)}{_counted(self.counts)}"]
+        )
 
 
 def explain(tree: Tree[L], row: object) -> Explanation[L]:
@@ -69,21 +72,18 @@ def explain(tree: Tree[L], row: object) -> Explanation[L]:
     -> no  [no 3]
     """
     path = follow(tree, row)
-    cells = named(row, tree.schema)
+    cells = named_cells(row, tree.schema)
     steps = (_step(node, cell_of(cells, node.feature)) for node in path if isinstance(node, Split))
     return Explanation(tuple(steps), path[-1].label, path[-1].counts)
 
 
 def _step(split: Split[L], cell: Cell) -> Step[L]:
     child = split.test.route(cell)
-    condition = remembered(split, _conditions)[child]
+    condition = fallback(split.test) if child is None else branch(split.test, child)
+    assert condition is not None
     counts = split.counts if child is None else split.children[child].counts
     return Step(split.feature, cell, condition, counts, split.test.knows(cell), child is None)
 
 
-def _conditions(split: Any) -> Mapping[int | None, Condition]:
-    return {child: condition for condition, child in ways_out(split.test)}
-
-
 def _counted(counts: Mapping[Any, float]) -> str:
-    return f"  [{tally(counts)}]" if counts else ""
+    return f"  [{format_counts(counts)}]" if counts else ""

@@ -7,38 +7,40 @@ region empty is taken by no row, and is skipped.
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from id3.reason.cells import Cells, cells_of, meet
-from id3.reason.domains import Domains
-from id3.tree.conditions import ways_out
+from id3.reason.cell_sets import CellSet, all_cells, cell_set, intersection
+from id3.tree.features import Domains
 from id3.tree.nodes import Leaf, Split, Tree
+from id3.tree.routing import ways_out
 from id3.tree.values import L
 
 S = TypeVar("S")  # a place in a search
 
-Trail: TypeAlias = "tuple[str, Cells, Trail] | None"
+Trail: TypeAlias = "tuple[str, CellSet, Trail] | None"
 """The narrowings that led to a region, the last first. Keeping it costs no copy."""
 
-Choice: TypeAlias = tuple[str, Iterable[tuple[Cells, S]]]
+Choice: TypeAlias = tuple[str, Iterable[tuple[CellSet, S]]]
 """A feature, and for each way on: the cells that take it, and the place it leads to."""
 
 
 class Region:
     """The rows that a search has come down to. It changes as the search moves."""
 
-    def __init__(self, domains: Domains, start: Mapping[str, Cells] | None = None) -> None:
-        self._whole = {name: domain.cells for name, domain in domains.items()} | dict(start or {})
-        self.narrowed: dict[str, Cells] = {}  # the features tested so far, in the order first met
+    def __init__(self, domains: Domains, start: Mapping[str, CellSet] | None = None) -> None:
+        self._whole = {name: all_cells(domain) for name, domain in domains.items()} | dict(
+            start or {}
+        )
+        self.narrowed: dict[str, CellSet] = {}  # the features tested so far, in the order first met
         self.trail: Trail = None
 
-    def cells(self, feature: str) -> Cells:
+    def cells(self, feature: str) -> CellSet:
         """The cells of `feature` that these rows have."""
         return self.narrowed.get(feature) or self._whole[feature]
 
-    def narrowing(self, feature: str, ways: Iterable[tuple[Cells, S]]) -> Iterator[S]:
+    def narrowing(self, feature: str, ways: Iterable[tuple[CellSet, S]]) -> Iterator[S]:
         """The place behind each way that a row can take, with the region narrowed to those rows."""
         before, trail, first = self.cells(feature), self.trail, feature not in self.narrowed
         for cells, place in ways:
-            if (after := meet(before, cells)) is not None:
+            if (after := intersection(before, cells)) is not None:
                 self.narrowed[feature], self.trail = after, (feature, after, trail)
                 yield place
         self.narrowed[feature], self.trail = before, trail
@@ -46,7 +48,7 @@ class Region:
             del self.narrowed[feature]
 
 
-def replayed(trail: Trail) -> dict[str, Cells]:
+def replayed(trail: Trail) -> dict[str, CellSet]:
     """What `Region.narrowed` was at the end of a trail."""
     steps = []
     while trail is not None:
@@ -74,8 +76,8 @@ def cheapest(
     choice: Callable[[S], Choice[S] | None],
     region: Region,
     wanted: Callable[[S], bool],
-    price: Callable[[str, Cells], int | None],
-) -> dict[str, Cells] | None:
+    price: Callable[[str, CellSet], int | None],
+) -> dict[str, CellSet] | None:
     """The narrowed features at the first wanted end of the least total price; None if none is.
 
     `price` must not fall as a feature's cells narrow, and gives None to rule them out.
@@ -90,12 +92,12 @@ def cheapest(
         return offered[0], affordable(*offered, total)
 
     def affordable(
-        feature: str, ways: Iterable[tuple[Cells, S]], total: int
-    ) -> Iterator[tuple[Cells, tuple[S, int]]]:
+        feature: str, ways: Iterable[tuple[CellSet, S]], total: int
+    ) -> Iterator[tuple[CellSet, tuple[S, int]]]:
         before = region.cells(feature)
         others = total - (price(feature, before) or 0)
         for cells, place in ways:
-            after = meet(before, cells)
+            after = intersection(before, cells)
             own = None if after is None else price(feature, after)
             if own is not None and (least is None or others + own < least):
                 yield cells, (place, others + own)
@@ -124,13 +126,13 @@ def answering(place: Place[L]) -> Tree[L]:
 
 def tree_choices() -> Callable[[Any], Choice[Any] | None]:
     """The choices of a tree's own nodes: each split's children, then its fallback."""
-    by_test: dict[int, list[Cells]] = {}  # learnt trees share their tests
+    by_test: dict[int, list[CellSet]] = {}  # learnt trees share their tests
 
     def choice(place: Place[Any]) -> Choice[Place[Any]] | None:
         if not isinstance(place, Split):
             return None
         if id(test := place.test) not in by_test:
-            by_test[id(test)] = [cells_of(condition) for condition, _ in ways_out(test)]
+            by_test[id(test)] = [cell_set(condition) for condition, _ in ways_out(test)]
         places: list[Place[Any]] = [*place.children, Fallback(place)]
         return place.feature, zip(by_test[id(test)], places, strict=False)
 

@@ -1,18 +1,54 @@
-"""A tree as if-then rules."""
+"""A tree as if-then rules, whose conditions can be printed, and tried on a row."""
 
 import math
-from collections.abc import Mapping
-from typing import Generic, final
+from collections.abc import Callable, Iterator, Mapping
+from typing import Generic, TypeAlias, final
 
 import attrs
 
-from id3.reason.clauses import Clause, describer
-from id3.reason.domains import domains_of
+from id3.reason.cell_sets import CellSet, all_cells, cell_set, conditions_of, holds
 from id3.reason.regions import Fallback, Place, Region, answering, ends, tree_choices
+from id3.tree.features import Domains, domains_of
 from id3.tree.nodes import L_co, Tree
 from id3.tree.predict import shares
-from id3.tree.values import L, whole
-from id3.tree.words import amount, shown
+from id3.tree.routing import Between, Condition
+from id3.tree.rows import cell_of, named_cells
+from id3.tree.schema import Schema
+from id3.tree.text import format_condition
+from id3.tree.values import L, int_if_whole, value_type
+from id3.wording import format_value, format_weight
+
+Conditions: TypeAlias = tuple[tuple[str, Condition], ...]
+
+
+@attrs.frozen
+class Clause:
+    """The rows that meet all `conditions`, which are pairs of a feature and a condition."""
+
+    conditions: Conditions
+    _schema: Schema | None = attrs.field(
+        alias="schema", default=None, kw_only=True, eq=False, repr=False
+    )
+
+    def matches(self, row: object) -> bool:
+        """Whether a row, given as to `predict`, meets every condition."""
+        cells = named_cells(row, self._schema)
+        for feature, condition in self.conditions:
+            values = (0,) if isinstance(condition, Between) else condition.values
+            cell = cell_of(cells, feature, value_type(values[0]) if values else None)
+            if not holds(cell_set(condition), cell):
+                return False
+        return True
+
+    def _premise(self) -> str:
+        """`if ... then`, or `always` where there are no conditions."""
+        return f"if {' and '.join(self._phrases())} then" if self.conditions else "always"
+
+    def _phrases(self) -> Iterator[str]:
+        for feature, condition in self.conditions:
+            words = format_condition(feature, condition)
+            two_ways = condition.missing and (isinstance(condition, Between) or condition.values)
+            yield f"({words})" if two_ways and len(self.conditions) > 1 else words
 
 
 @final
@@ -34,9 +70,9 @@ class Rule(Clause, Generic[L_co]):
     def __str__(self) -> str:
         notes = ["fallback"] if self.fallback else []
         if self.counts:
-            notes += [] if self.fallback else [f"support {amount(self.support)}"]
+            notes += [] if self.fallback else [f"support {format_weight(self.support)}"]
             notes.append(f"confidence {_percent(self.confidence)}")
-        words = f"{self._premise()} {shown(self.label)}"
+        words = f"{self._premise()} {format_value(self.label)}"
         return f"{words}  [{', '.join(notes)}]" if notes else words
 
 
@@ -62,7 +98,7 @@ def rules(tree: Tree[L]) -> Rules[L]:
 
     def rule(place: Place[L]) -> Rule[L]:
         node, fallback = answering(place), isinstance(place, Fallback)
-        support = 0 if fallback else whole(math.fsum(node.counts.values()))
+        support = 0 if fallback else int_if_whole(math.fsum(node.counts.values()))
         confidence = shares(node).get(node.label, 0.0)
         return Rule(
             describe(), node.label, node.counts, support, confidence, fallback, schema=tree.schema
@@ -75,3 +111,19 @@ def rules(tree: Tree[L]) -> Rules[L]:
 def _percent(share: float) -> str:
     """To one decimal. Only certainty is 100%."""
     return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
+
+
+def describer(region: Region, domains: Domains) -> Callable[[], Conditions]:
+    """A function that says where `region` is now. Regions share the conditions they have alike."""
+    last: dict[str, tuple[CellSet, Conditions]] = {}
+
+    def describe() -> Conditions:
+        found: list[tuple[str, Condition]] = []
+        for feature, cells in region.narrowed.items():
+            if feature not in last or last[feature][0] is not cells:
+                said = () if cells == all_cells(domains[feature]) else conditions_of(cells)
+                last[feature] = cells, tuple((feature, condition) for condition in said)
+            found += last[feature][1]
+        return tuple(found)
+
+    return describe

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from id3.errors import OptionError
-from id3.reason.cells import Cells, holds
+from id3.reason.cell_sets import CellSet, all_cells, holds
 from id3.reason.constraints import check_feature, checked_label, constrained
-from id3.reason.domains import Domain, domains_of
-from id3.reason.examples import MISSING, UNSEEN, example, example_row, oddness
 from id3.reason.regions import Region, answering, cheapest, tree_choices
-from id3.reason.rows import cell_of, named, wrong_type
+from id3.reason.sample import MISSING, UNSEEN, example, example_row, oddness
+from id3.tree.features import Domain, domains_of
 from id3.tree.nodes import Tree
-from id3.tree.values import Cell, L, as_float, brief
+from id3.tree.rows import cell_of, in_column, named_cells
+from id3.tree.values import Cell, L, as_float, wrong_type
+from id3.wording import short_repr
 
 # A counterfactual has the fewest changes, then the fewest made-up values, then the least distance.
 _CHANGE, _MADE_UP, _ALL_THRESHOLDS = 2**120, 2**80, 2**40
@@ -50,11 +51,11 @@ def counterfactual(
     {'outlook': 'sunny', 'temperature': 'hot', 'humidity': 'normal', 'windy': 'FALSE'}
     """
     domains = domains_of(tree)
-    given = named(row, tree.schema)
+    given = named_cells(row, tree.schema)
     now = {name: _cell(given, name, domain) for name, domain in domains.items() if domain.tested}
     held = _fixed_names(fixed, {**domains, **given})
 
-    def price(name: str, cells: Cells) -> int | None:
+    def price(name: str, cells: CellSet) -> int | None:
         if holds(cells, now[name]):
             return 0
         odd = oddness(cells, domains[name])
@@ -73,8 +74,8 @@ def counterfactual(
 
 
 def _reach(
-    tree: Tree[L], label: L, region: Region, price: Callable[[str, Cells], int | None]
-) -> dict[str, Cells] | None:
+    tree: Tree[L], label: L, region: Region, price: Callable[[str, CellSet], int | None]
+) -> dict[str, CellSet] | None:
     """The cheapest part of `region` that gets `label`."""
     wanted = checked_label(tree, label)
     return cheapest(
@@ -84,17 +85,15 @@ def _reach(
 
 def _cell(row: Mapping[str, Any], name: str, domain: Domain) -> Cell:
     """A cell, checked even off the row's own path, as a change may lead to any split."""
-    cell = cell_of(row, name)
-    if cell is None or domain.family is None:
-        return cell
-    if (type(cell) is str) != (domain.family == "text") or not holds(domain.cells, cell):
-        raise wrong_type(name, cell, domain.family)
+    cell = cell_of(row, name, domain.type)
+    if not holds(all_cells(domain), cell):
+        raise in_column(name, wrong_type(cell, "bools"))
     return cell
 
 
 def _fixed_names(fixed: Iterable[str], features: Mapping[Any, object]) -> set[str]:
     if not isinstance(fixed, Iterable) or isinstance(fixed, Mapping):
-        raise OptionError(f"`fixed` must be a list of feature names, but is {brief(fixed)}")
+        raise OptionError(f"`fixed` must be a list of feature names, but is {short_repr(fixed)}")
     names = [fixed] if isinstance(fixed, str) else list(fixed)
     known = dict.fromkeys(name for name in features if isinstance(name, str))
     for name in names:
@@ -102,11 +101,11 @@ def _fixed_names(fixed: Iterable[str], features: Mapping[Any, object]) -> set[st
     return set(names)
 
 
-def _distance(cell: Cell, cells: Cells, domain: Domain) -> int:
+def _distance(cell: Cell, cells: CellSet, domain: Domain) -> int:
     """The share of a feature's thresholds that a number must cross to get into `cells`."""
-    if not domain.cuts or not isinstance(cell, int | float):
+    if not domain.thresholds or not isinstance(cell, int | float):
         return 0
-    cuts, among = domain.cuts, cells.among
+    cuts, among = domain.thresholds, cells.among
     if among:
         first, last = (bisect_left(cuts, as_float(among[end])) for end in (0, -1))
     else:

@@ -3,18 +3,30 @@
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import attrs
 
-from id3.render.colours import GREY, assign_colours
-from id3.tree.conditions import Condition, branches
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.predict import shares
-from id3.tree.text import check_depth, title
+from id3.tree.routing import Condition, branches
+from id3.tree.text import format_condition, title
 from id3.tree.traverse import labels_of, size
-from id3.tree.words import amount, counted, phrase, shown
+from id3.tree.values import L
+from id3.wording import check_depth, format_quantity, format_value, format_weight
+
+# The first seven are Okabe and Ito's. Each later one is as far as can be from those before it and
+# from GREY, in CIELAB, for whichever of normal, protan, deutan and tritan sight sees them closest.
+PALETTE = (
+    *("#e69f00", "#0072b2", "#009e73", "#cc79a7", "#f0e442", "#56b4e9", "#d55e00"),
+    *("#774422", "#aaee88", "#990066", "#9977ff", "#ee2255", "#44eeff", "#5544bb"),
+    *("#bbaa55", "#882288", "#aa5522", "#eebb99", "#ee7788", "#aa0055"),
+)
+GREY = "#b8b8b8"  # every class that the palette has no room for
+INK = "#1f2328"
+FAINT = "#59636e"
+LINE = "#aab2bb"
 
 _MOST_ACROSS = 8  # with more ends than this, a picture fits a page better on its side
 _LINE_WIDTH = 30
@@ -65,9 +77,9 @@ def draw(tree: Tree[Any], max_depth: int | None) -> Drawing:
     check_depth(max_depth)
     labels = labels_of(tree)
     colours = assign_colours(labels, tree.counts)
-    legend = {colour: shown(label) for label, colour in colours.items()}
+    legend = {colour: format_value(label) for label, colour in colours.items()}
     if others := len(labels) - len(colours):
-        legend[GREY] = counted(others, "other")
+        legend[GREY] = format_quantity(others, "other")
     return Drawing(title(tree), legend, tuple(_boxes(tree, max_depth, colours)))
 
 
@@ -93,7 +105,7 @@ def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -
         node, parent, condition, depth, subject = stack.pop()
         cut = isinstance(node, Split) and depth == max_depth
         weight = math.fsum(node.counts.values())
-        heading = shown(node.label if isinstance(node, Leaf) else node.feature)
+        heading = format_value(node.label if isinstance(node, Leaf) else node.feature)
         yield Box(
             kind="leaf" if isinstance(node, Leaf) else "cut" if cut else "split",
             parent=parent,
@@ -103,7 +115,7 @@ def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -
             caption="" if condition is None else _caption(condition),
             heading=heading,
             note=_note(node, weight),
-            cut_mark=f"+{counted(size(node).nodes - 1, 'node')}" if cut else "",
+            cut_mark=f"+{format_quantity(size(node).nodes - 1, 'node')}" if cut else "",
             colour=colours.get(node.label, GREY),
             bar=_bar(node, colours),
             counts=node.counts,
@@ -117,14 +129,14 @@ def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -
 
 def _caption(condition: Condition) -> str:
     """A branch's phrase, without the feature's name that it starts with."""
-    return phrase("x", condition).removeprefix("x ")
+    return format_condition("x", condition).removeprefix("x ")
 
 
 def _note(node: Tree[Any], weight: float) -> str:
     if not node.counts:
         return ""
-    agreeing = f"{amount(node.counts.get(node.label, 0))} of {amount(weight)}"
-    return agreeing if isinstance(node, Leaf) else f"{shown(node.label)}: {agreeing}"
+    agreeing = f"{format_weight(node.counts.get(node.label, 0))} of {format_weight(weight)}"
+    return agreeing if isinstance(node, Leaf) else f"{format_value(node.label)}: {agreeing}"
 
 
 def _bar(node: Tree[Any], colours: Mapping[Any, str]) -> Mapping[str, float]:
@@ -133,3 +145,14 @@ def _bar(node: Tree[Any], colours: Mapping[Any, str]) -> Mapping[str, float]:
     for label, share in shares(node).items() if node.counts else ():
         bar[colours.get(label, GREY)] += share
     return dict(sorted(bar.items(), key=lambda part: part[0] == GREY))
+
+
+def assign_colours(labels: Sequence[L], weights: Mapping[L, float]) -> dict[L, str]:
+    """A colour for each label, in their order; of too many labels, for the heaviest."""
+    heaviest = set(sorted(labels, key=lambda label: -weights.get(label, 0))[: len(PALETTE)])
+    return dict(zip((label for label in labels if label in heaviest), PALETTE, strict=False))
+
+
+def tint(colour: str) -> str:
+    """A colour made pale enough to stand behind dark text."""
+    return "#" + bytes(255 - (255 - channel) // 4 for channel in bytes.fromhex(colour[1:])).hex()

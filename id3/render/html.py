@@ -1,4 +1,4 @@
-"""A tree as one self-contained web page.
+"""A tree as one self-contained web page, alone or in a notebook.
 
 Browsers stop nesting elements at about 512 levels, so the nodes are a flat list of rows, which
 page.css indents and page.js folds.
@@ -12,18 +12,28 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from itertools import islice
+from typing import Any
 
+import attrs
+
+from id3.reason.explain import explain
 from id3.render.drawing import Box, Drawing, draw, portable
-from id3.render.trail import Trail, trace
+from id3.render.text import to_text
 from id3.tree.nodes import Tree
+from id3.tree.text import overview
 from id3.tree.traverse import size
 from id3.tree.values import L
-from id3.tree.words import amount, counted, tally
+from id3.wording import format_counts, format_quantity, format_value, format_weight
 
 _FIRST_ROWS = 40  # about how many rows show before the reader unfolds any
 _BLOCK_ROWS = 200
 _WIDE_INDENTS = 12  # a deeper tree is indented by smaller steps
 _MOST_INDENTS = 24  # deeper rows state their depth
+
+
+_ROW_HEIGHT = 26  # in pixels, as in page.css
+_HEADER_HEIGHT = 150
+_MOST_HEIGHT = 620
 
 _PAGE = """\
 <!DOCTYPE html>
@@ -51,6 +61,15 @@ _PAGE = """\
 </body>
 </html>
 """
+
+
+@attrs.frozen
+class Highlight:
+    """A row's answer and its way there, in words."""
+
+    label: str
+    reasons: tuple[str, ...]  # what the highlighted boxes alone would not tell
+    values: Mapping[int, str]  # by position of each box passed: the row's value that led to it
 
 
 def to_html(tree: Tree[L], *, max_depth: int | None = None, row: object = None) -> str:
@@ -85,11 +104,11 @@ def _asset(name: str) -> str:
 
 def _extent(tree: Tree[L]) -> str:
     whole = size(tree)
-    leaves = counted(whole.leaves, "leaf", "leaves")
-    return f"{counted(whole.nodes, 'node')}, {leaves}, depth {whole.depth:,}"
+    leaves = format_quantity(whole.leaves, "leaf", "leaves")
+    return f"{format_quantity(whole.nodes, 'node')}, {leaves}, depth {whole.depth:,}"
 
 
-def _answer(trail: Trail) -> str:
+def _answer(trail: Highlight) -> str:
     reasons = "".join(f"<br><small>{_text(reason)}</small>" for reason in trail.reasons)
     return (
         f'<p class="answer">The row gets <b>{_text(trail.label)}</b> '
@@ -159,8 +178,8 @@ def _figures(box: Box) -> str:
     )
     heaviest_first = dict(sorted(box.counts.items(), key=lambda count: -count[1]))
     return (
-        f'<small class="weight">{amount(box.weight)}</small><div class="bar">{bar}</div>'
-        f'<div class="counts">{escape(tally(heaviest_first))}</div>'
+        f'<small class="weight">{format_weight(box.weight)}</small><div class="bar">{bar}</div>'
+        f'<div class="counts">{escape(format_counts(heaviest_first))}</div>'
     )
 
 
@@ -171,3 +190,51 @@ def _named(name: str, colour: str) -> str:
 def _text(text: str) -> str:
     """Users' text, set apart so that right-to-left words do not reorder their neighbours."""
     return f"<bdi>{escape(text)}</bdi>"
+
+
+def trace(tree: Tree[Any], row: object, drawing: Drawing) -> Highlight:
+    """Find the steps of a row's explanation in the drawing of `tree`, as far as that goes."""
+    explanation = explain(tree, row)
+    steps = explanation.steps
+    last, values = 0, {0: ""}
+    for at, box in enumerate(drawing.boxes):
+        if box.parent == last and box.condition == steps[box.depth - 1].condition:
+            last, values[at] = at, format_value(steps[box.depth - 1].value)
+    reasons = [str(attrs.evolve(step, counts={})) for step in steps if not step.known]
+    if drawing.boxes[last].kind == "cut":
+        reasons.append("its path goes on below the cut-off")
+    return Highlight(format_value(explanation.label), tuple(reasons), values)
+
+
+@attrs.frozen(repr=False)
+class Display:
+    """What `show` gives: a page where HTML can be shown, and text elsewhere."""
+
+    _html: str
+    _text: str
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def show(tree: Tree[L], *, max_depth: int | None = None, row: object = None) -> Display:
+    """The page of `to_html`, for a notebook. Make it a cell's last line, or pass it to `display`.
+
+    >>> show(weather)
+    play  [no 5, yes 9]
+    |-- outlook = overcast -> yes  [yes 4]
+    ...
+    """
+    page = to_html(tree, max_depth=max_depth, row=row)
+    height = min(_HEADER_HEIGHT + _ROW_HEIGHT * page.count("aria-level="), _MOST_HEIGHT)
+    frame = (  # in a sandboxed frame, the page's styles, keys and script cannot touch the notebook
+        f'<div style="height:{height}px;resize:vertical;overflow:hidden">'
+        f'<iframe title="Decision tree" sandbox="allow-scripts" srcdoc="{escape(page)}" '
+        'style="width:100%;height:100%;border:0"></iframe></div>'
+    )
+    return Display(
+        frame, overview(tree) if max_depth is None else to_text(tree, max_depth=max_depth)
+    )

@@ -5,8 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from id3.errors import ExportError
-from id3.render.colours import FAINT, INK, LINE, tint
-from id3.render.drawing import Box, Drawing, draw, wrapped
+from id3.render.drawing import FAINT, INK, LINE, Box, Drawing, draw, tint, wrapped
 from id3.tree.nodes import Tree
 from id3.tree.values import L
 

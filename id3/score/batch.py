@@ -7,14 +7,25 @@ from typing import Any, Generic, NoReturn
 import attrs
 import numpy as np
 
+from id3.arrays import Bools, Floats, Ints
+from id3.data.inputs import as_table
+from id3.data.ranks import coded_numbers
+from id3.data.table import ABSENT, Coded, Column, DataTable, Numbers
 from id3.errors import DataError, DataTypeError
-from id3.score.flat import FAULTY, MISSING, NUMBER, TEXT, UNKNOWN, UNUSABLE, Flat, flattened
-from id3.table.columns import ABSENT, Bools, Coded, Column, Floats, Ints, Numbers, Table
-from id3.table.inputs import as_table
-from id3.table.ranks import coded_numbers
-from id3.tree.nodes import Tree, check_tree, remembered
-from id3.tree.predict import follow, positions
-from id3.tree.values import L, Value, as_float, plain
+from id3.score.compiled import (
+    FAULTY,
+    MISSING,
+    NUMBER,
+    TEXT,
+    UNKNOWN,
+    UNUSABLE,
+    CompiledTree,
+    compile_tree,
+)
+from id3.tree.nodes import Tree, cached, check_tree
+from id3.tree.predict import follow
+from id3.tree.rows import positions
+from id3.tree.values import L, Value, as_float, normalise_cell
 
 _ROWS_AT_ONCE = 16_000
 _MOST_CELLS = 8_000_000  # in a block, which has fewer rows if the tree has many features
@@ -36,7 +47,7 @@ def predict_many(tree: Tree[L], rows: object, *, strict: bool = False) -> tuple[
 class Answers(Generic[L]):
     """Where each of many rows came to rest."""
 
-    flat: Flat
+    flat: CompiledTree
     reached: Ints  # (rows,) indices into `nodes`
     unknown: Bools  # (rows,) whether a split on the way did not know the row's value
 
@@ -55,7 +66,7 @@ def answer(
     check_tree(tree)
     table = as_table(rows, tree.schema.names if tree.schema else None, tree)
     table = table if only is None else table.take(only)
-    flat = remembered(tree, flattened)
+    flat = cached(tree, compile_tree)
     reached, notes = np.zeros(table.length, np.intp), np.zeros(table.length, np.int32)
     columns = _columns(tree, table, flat.features) if table.length else {}
     if columns:
@@ -71,7 +82,7 @@ def answer(
     return Answers(flat, reached, notes.astype(bool))
 
 
-def _columns(tree: Tree[Any], table: Table, features: tuple[str, ...]) -> dict[str, Column]:
+def _columns(tree: Tree[Any], table: DataTable, features: tuple[str, ...]) -> dict[str, Column]:
     """The column of each feature. One that is absent is an error only for a row that needs it."""
     if table.names is None:
         try:
@@ -87,7 +98,7 @@ def _columns(tree: Tree[Any], table: Table, features: tuple[str, ...]) -> dict[s
 
 
 @attrs.frozen(eq=False)
-class _Reader:
+class _EncodedColumn:
     """A column as a tree sees it. With `index`, the others are by distinct value, not by row."""
 
     index: Ints | None
@@ -95,18 +106,18 @@ class _Reader:
     codes: Ints  # empty without `index`
 
 
-def _reader(column: Column, categories: Mapping[Value, int]) -> _Reader:
+def _reader(column: Column, categories: Mapping[Value, int]) -> _EncodedColumn:
     if isinstance(column, Numbers):
         if not categories:
-            return _Reader(None, column.array, np.empty(0, np.int32))
+            return _EncodedColumn(None, column.array, np.empty(0, np.int32))
         column = coded_numbers(column)
     codes, numbers = zip(*(_read(value, categories) for value in column.values), strict=True)
-    return _Reader(column.codes, np.array(numbers), np.array(codes, np.int32))
+    return _EncodedColumn(column.codes, np.array(numbers), np.array(codes, np.int32))
 
 
 def _read(value: object, categories: Mapping[Value, int]) -> tuple[int, float]:
     try:
-        cell = plain(value)
+        cell = normalise_cell(value)
     except DataTypeError:
         return UNUSABLE, math.nan
     if cell is None:
@@ -116,7 +127,9 @@ def _read(value: object, categories: Mapping[Value, int]) -> tuple[int, float]:
     return categories.get(cell, NUMBER), as_float(cell)
 
 
-def _cells(flat: Flat, read: list[_Reader], block: slice) -> tuple[Floats | None, Ints | None]:
+def _cells(
+    flat: CompiledTree, read: list[_EncodedColumn], block: slice
+) -> tuple[Floats | None, Ints | None]:
     """Some rows' numbers and codes, of shape (features, rows); None for what is not needed."""
     shape = len(read), block.stop - block.start
     numbers = np.empty(shape) if flat.has_thresholds else None
@@ -136,7 +149,9 @@ def _cells(flat: Flat, read: list[_Reader], block: slice) -> tuple[Floats | None
     return numbers, None if flat.only_thresholds and not codes.any() else codes
 
 
-def _descend(flat: Flat, read: list[_Reader], block: slice, reached: Ints, notes: Ints) -> None:
+def _descend(
+    flat: CompiledTree, read: list[_EncodedColumn], block: slice, reached: Ints, notes: Ints
+) -> None:
     """Fill in `reached` and `notes` for one block of rows.
 
     A row's move names a child; without codes, child 1. A number at or below the slot's threshold

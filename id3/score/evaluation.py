@@ -8,13 +8,13 @@ from typing import Any, Generic
 import attrs
 import numpy as np
 
+from id3.data.labelled import LabelledRows, labelled_rows
 from id3.errors import DataTypeError
 from id3.score.batch import Answers, answer
-from id3.table.examples import Examples, examples
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Tree, check_tree
-from id3.tree.values import L, brief, family, label_order, whole
-from id3.tree.words import amount, grid, shown
+from id3.tree.values import L, int_if_whole, label_order, label_type
+from id3.wording import format_table, format_value, format_weight, short_repr
 
 _MOST_MATRIX_LABELS = 20  # past this, the report lists the commonest mistakes instead
 
@@ -63,10 +63,10 @@ def evaluate(
     1.0
     """
     check_tree(tree)
-    return evaluated(tree, examples(rows, names, label, labels, weights, tree=tree))
+    return evaluated(tree, labelled_rows(rows, names, label, labels, weights, tree=tree))
 
 
-def evaluated(tree: Tree[L], given: Examples) -> Evaluation[L]:
+def evaluated(tree: Tree[L], given: LabelledRows) -> Evaluation[L]:
     """Try a tree on examples."""
     answers = answer_examples(tree, given)
     confusion: Counter[tuple[L, L]] = Counter()
@@ -75,17 +75,18 @@ def evaluated(tree: Tree[L], given: Examples) -> Evaluation[L]:
     return from_confusion(confusion, len(given.labels), int(answers.unknown.sum()))
 
 
-def answer_examples(tree: Tree[L], given: Examples) -> Answers[L]:
+def answer_examples(tree: Tree[L], given: LabelledRows) -> Answers[L]:
     """A tree's answers for the examples that count, whose labels must be of its type."""
-    if family(tree.label) != family(given.classes[0]):
+    if label_type(tree.label) != label_type(given.classes[0]):
         raise DataTypeError(
-            f"the rows have labels such as {brief(given.classes[0])}, but the tree gives labels "
-            f"such as {brief(tree.label)}; convert them, or say which column is the label"
+            f"the rows have labels such as {short_repr(given.classes[0])}, but the tree gives "
+            f"labels such as {short_repr(tree.label)}; convert them, or say which column is the "
+            f"label"
         )
     return answer(tree, given.features, only=given.rows)
 
 
-def arrivals(answers: Answers[Any], given: Examples) -> Iterable[tuple[int, Any, float]]:
+def arrivals(answers: Answers[Any], given: LabelledRows) -> Iterable[tuple[int, Any, float]]:
     """Each slot and label that rows came to rest with, and their weight."""
     keys = answers.reached * len(given.classes) + given.labels
     if given.weights is None:
@@ -119,7 +120,7 @@ def from_confusion(
         baseline=max(actual.values()) / total,
         balanced_accuracy=math.fsum(recalls) / len(recalls),
         labels=labels,
-        confusion=FrozenMap((pair, whole(confusion[pair])) for pair in pairs),
+        confusion=FrozenMap((pair, int_if_whole(confusion[pair])) for pair in pairs),
         per_class=FrozenMap(zip(labels, each, strict=True)),
         macro=_mean(each, [1] * len(each), total),
         weighted=_mean(each, list(actual.values()), total),
@@ -128,17 +129,17 @@ def from_confusion(
 
 def _class_scores(hits: float, actual: float, predicted: float) -> Scores:
     precision, recall = hits / (predicted or 1), hits / (actual or 1)
-    return Scores(precision, recall, 2 * hits / (actual + predicted), whole(actual))
+    return Scores(precision, recall, 2 * hits / (actual + predicted), int_if_whole(actual))
 
 
 def _mean(each: list[Scores], weights: list[float], support: float) -> Scores:
     table = [(scores.precision, scores.recall, scores.f1) for scores in each]
     precision, recall, f1 = np.average(table, axis=0, weights=weights).tolist()
-    return Scores(precision, recall, f1, whole(support))
+    return Scores(precision, recall, f1, int_if_whole(support))
 
 
 def _summary(result: Evaluation[Any]) -> str:
-    return grid(
+    return format_table(
         [
             ["rows", f"{result.rows:,}"],
             ["accuracy", f"{result.accuracy:.2%}"],
@@ -150,22 +151,26 @@ def _summary(result: Evaluation[Any]) -> str:
 
 
 def _scores(result: Evaluation[Any]) -> str:
-    lines = [(shown(label), scores) for label, scores in result.per_class.items()]
+    lines = [(format_value(label), scores) for label, scores in result.per_class.items()]
     lines += [("(macro average)", result.macro), ("(weighted average)", result.weighted)]
     cells = [
-        [name, f"{s.precision:.4f}", f"{s.recall:.4f}", f"{s.f1:.4f}", amount(s.support)]
+        [name, f"{s.precision:.4f}", f"{s.recall:.4f}", f"{s.f1:.4f}", format_weight(s.support)]
         for name, s in lines
     ]
-    return grid([["label", "precision", "recall", "F1", "support"], *cells])
+    return format_table([["label", "precision", "recall", "F1", "support"], *cells])
 
 
 def _mistakes(result: Evaluation[Any]) -> str:
     labels, confusion = result.labels, result.confusion
     if len(labels) <= _MOST_MATRIX_LABELS:
-        matrix = [[shown(a), *(amount(confusion.get((a, p), 0)) for p in labels)] for a in labels]
-        return grid([["actual \\ predicted", *map(shown, labels)], *matrix])
+        matrix = [
+            [format_value(a), *(format_weight(confusion.get((a, p), 0)) for p in labels)]
+            for a in labels
+        ]
+        return format_table([["actual \\ predicted", *map(format_value, labels)], *matrix])
     wrong = Counter({(a, p): weight for (a, p), weight in confusion.items() if a != p})
     worst = [
-        [shown(a), shown(p), amount(n)] for (a, p), n in wrong.most_common(_MOST_MATRIX_LABELS)
+        [format_value(a), format_value(p), format_weight(n)]
+        for (a, p), n in wrong.most_common(_MOST_MATRIX_LABELS)
     ]
-    return "commonest mistakes\n" + grid([["actual", "predicted", "weight"], *worst])
+    return "commonest mistakes\n" + format_table([["actual", "predicted", "weight"], *worst])

@@ -7,7 +7,16 @@ from typing import Any
 
 from id3.errors import DataError, TreeError
 from id3.tree.frozen_map import FrozenMap
-from id3.tree.values import L, as_float, brief, label_order, odd_one, plain, plain_label, whole
+from id3.tree.values import (
+    L,
+    as_float,
+    int_if_whole,
+    label_order,
+    mixed_pair,
+    normalise_cell,
+    normalise_label,
+)
+from id3.wording import short_repr
 
 TIE = 1e-9  # gains this close tie, and so do weights this close relatively
 
@@ -17,30 +26,32 @@ NO_COUNTS: FrozenMap[Any, float] = FrozenMap()
 def checked_counts(counts: Mapping[L, float]) -> FrozenMap[L, float]:
     """Counts as nodes hold them: in label order, without zeros, and whole weights as ints."""
     if not isinstance(counts, Mapping):
-        raise TreeError(f"counts must map each label to its weight, but got {brief(counts)}")
+        raise TreeError(f"counts must map each label to its weight, but got {short_repr(counts)}")
     try:
-        pairs: list[tuple[Any, Any]] = [(plain_label(k), plain(v)) for k, v in counts.items()]
+        pairs: list[tuple[Any, Any]] = [
+            (normalise_label(k), normalise_cell(v)) for k, v in counts.items()
+        ]
     except DataError as error:
         raise TreeError(f"in a node's counts, {error}") from None
     check_labels(label for label, _ in pairs)
     for label, weight in pairs:
         if type(weight) not in (int, float) or not 0 <= as_float(weight) < math.inf:
             raise TreeError(
-                f"the count of {brief(label)} must be a finite number, 0 or more, "
-                f"but is {brief(weight)}"
+                f"the count of {short_repr(label)} must be a finite number, 0 or more, "
+                f"but is {short_repr(weight)}"
             )
     if sum(float(weight) for _, weight in pairs) == math.inf:
         raise TreeError("a node's counts must have a finite total; scale them down")
     pairs.sort(key=lambda pair: label_order(pair[0]))
-    return FrozenMap((label, whole(weight)) for label, weight in pairs if weight)
+    return FrozenMap((label, int_if_whole(weight)) for label, weight in pairs if weight)
 
 
 def check_labels(labels: Iterable[object]) -> None:
     """Refuse labels that cannot stand in one tree."""
-    if mix := odd_one(labels):
+    if mix := mixed_pair(labels):
         raise TreeError(
-            f"the labels of a tree must be of one type, but it has {brief(mix[0])} "
-            f"and {brief(mix[1])}"
+            f"the labels of a tree must be of one type, but it has {short_repr(mix[0])} "
+            f"and {short_repr(mix[1])}"
         )
 
 

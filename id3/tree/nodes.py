@@ -1,8 +1,4 @@
-"""The two kinds of node, `Leaf` and `Split`.
-
-Methods that concern a whole tree are written elsewhere, without recursion, in modules that import
-this one; so they are imported where they are called.
-"""
+"""The two kinds of node, `Leaf` and `Split`."""
 
 # mypy objects to the covariant parameter of `__attrs_init__`, which attrs adds for our use only.
 # mypy: disable-error-code="misc"
@@ -16,17 +12,19 @@ import attrs
 from id3.errors import DataError, TreeError
 from id3.tree.counts import NO_COUNTS, check_labels, checked_counts, majority, summed
 from id3.tree.routing import Test
-from id3.tree.schema import Schema, listed
-from id3.tree.values import L, brief, plain_label
+from id3.tree.schema import Schema, as_tuple
+from id3.tree.text import overview, source
+from id3.tree.values import L, normalise_label
+from id3.wording import short_repr
 
 L_co = TypeVar("L_co", covariant=True)
 T = TypeVar("T")
 
 
-class _Node:
+class _TreeValue:
     """What makes a tree a value, at any depth."""
 
-    __slots__ = ("_memo",)  # see `remembered`
+    __slots__ = ("_memo",)  # see `cached`
 
     def __eq__(self: Any, other: object) -> bool:
         if not isinstance(other, Leaf | Split):
@@ -36,7 +34,7 @@ class _Node:
         )
 
     def __hash__(self: Any) -> int:
-        return remembered(self, _hash)
+        return cached(self, _hash)
 
     def __copy__(self) -> Self:
         return self
@@ -45,24 +43,20 @@ class _Node:
         return self
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
-        from id3.tree.records import reduced
+        from id3.tree.records import reduced  # which builds nodes, so it imports this module
 
         return reduced(self)
 
     def __repr__(self: Any) -> str:
-        from id3.tree.text import source
-
         return source(self)
 
     def __str__(self: Any) -> str:
-        from id3.tree.text import overview
-
         return overview(self)
 
 
 @final
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False, weakref_slot=False)
-class Leaf(_Node, Generic[L_co]):
+class Leaf(_TreeValue, Generic[L_co]):
     """A node that answers with `label`. `counts` holds the training weight of each label.
 
     >>> Leaf("yes", counts={"yes": 3, "no": 1}).counts
@@ -84,7 +78,7 @@ class Leaf(_Node, Generic[L_co]):
 
 @final
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False, weakref_slot=False)
-class Split(_Node, Generic[L_co]):
+class Split(_TreeValue, Generic[L_co]):
     """A node whose `test` of `feature` names one of its `children`.
 
     Where the test names none, the split answers with its own `label` and `counts`. By default
@@ -109,7 +103,7 @@ class Split(_Node, Generic[L_co]):
         counts: Mapping[Any, float] | None = None,
         schema: Schema | None = None,
     ) -> None:
-        children = listed(children, "a split's children")
+        children = as_tuple(children, "a split's children")
         _check_shape(feature, test, children)
         labels = [child.label for child in children]
         check_labels(labels)
@@ -154,10 +148,10 @@ def check_tree(given: object) -> None:
 def not_a_tree(given: object) -> TreeError:
     """The error for something else in the place of a tree."""
     hint = "; pass its `tree_`" if hasattr(given, "tree_") else ""
-    return TreeError(f"expected a tree (a Leaf or a Split), but got {brief(given)}{hint}")
+    return TreeError(f"expected a tree (a Leaf or a Split), but got {short_repr(given)}{hint}")
 
 
-def remembered(tree: Tree[L], derive: Callable[[Tree[L]], T]) -> T:
+def cached(tree: Tree[L], derive: Callable[[Tree[L]], T]) -> T:
     """`derive(tree)`, kept for as long as the tree lives. `derive` is a pure, top-level function.
 
     Threads that race here compute equal results, and either one may be kept.
@@ -169,14 +163,14 @@ def remembered(tree: Tree[L], derive: Callable[[Tree[L]], T]) -> T:
     return memo[derive]
 
 
-def trusted_leaf(label: L, counts: Mapping[L, float], schema: Schema | None) -> Leaf[L]:
+def unchecked_leaf(label: L, counts: Mapping[L, float], schema: Schema | None) -> Leaf[L]:
     """A leaf from parts that are already in their stored form, built without checks."""
     leaf: Leaf[L] = object.__new__(Leaf)
     leaf.__attrs_init__(label, counts=counts, schema=schema)
     return leaf
 
 
-def trusted_split(
+def unchecked_split(
     feature: str,
     test: Test,
     children: tuple[Tree[L], ...],
@@ -186,19 +180,8 @@ def trusted_split(
 ) -> Split[L]:
     """A split from parts that are already in their stored form, built without checks."""
     split: Split[L] = object.__new__(Split)
-    _set_feature(split, feature)
-    _set_test(split, test)
-    _set_children(split, children)
-    _set_label(split, label)
-    _set_counts(split, counts)
-    _set_schema(split, schema)
+    split.__attrs_init__(feature, test, children, label=label, counts=counts, schema=schema)
     return split
-
-
-# A fit builds splits by the hundred thousand, and these are twice as fast as `__attrs_init__`.
-_set_feature, _set_test, _set_children, _set_label, _set_counts, _set_schema = (
-    getattr(Split, field.name).__set__ for field in attrs.fields(Split)
-)
 
 
 def _facts(tree: Tree[L]) -> Iterator[tuple[object, ...]]:
@@ -216,19 +199,22 @@ def _hash(tree: Tree[L]) -> int:
 
 def _checked_label(label: object) -> Any:
     try:
-        return plain_label(label)
+        return normalise_label(label)
     except DataError as error:
         raise TreeError(f"in a node, {error}") from None
 
 
 def _check_shape(feature: object, test: object, children: tuple[object, ...]) -> None:
     if not isinstance(feature, str):
-        raise TreeError(f"a split's feature must be a column's name, but got {brief(feature)}")
+        raise TreeError(f"a split's feature must be a column's name, but got {short_repr(feature)}")
     if not isinstance(test, Test):
-        raise TreeError(f"a test is a Categories, Threshold or IsMissing, but got {brief(test)}")
+        raise TreeError(
+            f"a test is a Categories, Threshold or IsMissing, but got {short_repr(test)}"
+        )
     if len(children) != test.arity:
         raise TreeError(
-            f"the test of {brief(feature)} needs {test.arity} children, but got {len(children)}"
+            f"the test of {short_repr(feature)} needs {test.arity} children, but got "
+            f"{len(children)}"
         )
     for child in children:
         if not isinstance(child, Leaf | Split):
@@ -241,12 +227,12 @@ def _check_schema(tree: Tree[L]) -> None:
     if schema is None:
         return
     if not isinstance(schema, Schema):
-        raise TreeError(f"`schema` must be a Schema or None, but got {brief(schema)}")
+        raise TreeError(f"`schema` must be a Schema or None, but got {short_repr(schema)}")
     stack, seen = [tree], set()
     while stack:
         node = stack.pop()
         if isinstance(node, Split) and id(node) not in seen:
             seen.add(id(node))
             if node.feature not in schema._positions:
-                raise TreeError(f"a split tests {brief(node.feature)}, which the schema lacks")
+                raise TreeError(f"a split tests {short_repr(node.feature)}, which the schema lacks")
             stack += [child for child in node.children if child.schema is not schema]

@@ -4,13 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from id3.errors import DataError, DataTypeError, UnknownValueError
+from id3.errors import DataTypeError, UnknownValueError
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
-from id3.tree.options import check_amount
-from id3.tree.rows import absent, by_name, in_column
-from id3.tree.schema import Schema
-from id3.tree.values import L, brief, label_order, plain
+from id3.tree.rows import absent, by_name, in_column, positions
+from id3.tree.values import L, label_order, normalise_cell
+from id3.wording import check_amount, short_repr
 
 
 def predict(tree: Tree[L], row: object, *, strict: bool = False) -> L:
@@ -73,14 +72,14 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
             raise absent(node.feature)
         try:
             if type(cell) is not str and (type(cell) is not float or cell != cell):
-                cell = plain(cell)
+                cell = normalise_cell(cell)
             child = node.test.route(cell)
         except DataTypeError as error:
             raise in_column(node.feature, error) from None
         if strict and not node.test.knows(cell):
             raise UnknownValueError(
-                f"column {brief(node.feature)}: the split that this row reaches does not know "
-                f"{'missing values' if cell is None else brief(cell)}; "
+                f"column {short_repr(node.feature)}: the split that this row reaches does not know "
+                f"{'missing values' if cell is None else short_repr(cell)}; "
                 "leave out strict=True to get its best answer"
             )
         if child is None:
@@ -88,18 +87,3 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
         node = node.children[child]
         path.append(node)
     return path
-
-
-def positions(schema: Schema | None, row: Any) -> Mapping[str, int]:
-    """Where each feature stands in a positional row."""
-    if schema is None:
-        raise DataTypeError(
-            "this tree has no schema, so it reads rows by name only; pass a mapping or a record"
-        )
-    if len(row) != len(schema.names):
-        hint = "; leave the label out" if len(row) == len(schema.names) + 1 else ""
-        raise DataError(
-            f"the row has {len(row)} values, but the tree has {len(schema.names)} features, "
-            f"{brief(schema.names)}{hint}"
-        )
-    return schema._positions

@@ -9,22 +9,22 @@ from typing import Any, TypeAlias, TypeVar
 
 from id3.errors import FormatError, TreeError
 from id3.tree.counts import check_labels, checked_counts
-from id3.tree.nodes import Leaf, Split, Tree, trusted_leaf, trusted_split, walk
+from id3.tree.nodes import Leaf, Split, Tree, unchecked_leaf, unchecked_split, walk
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
 from id3.tree.schema import Schema
-from id3.tree.values import brief
+from id3.wording import short_repr
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 Question: TypeAlias = tuple[str, Test]  # what a split asks: its feature and its test
-Record: TypeAlias = tuple[Any, Mapping[Any, float], Question | None]  # label, counts, question
-Flat: TypeAlias = Sequence[Any]  # scalars only
+NodeRecord: TypeAlias = tuple[Any, Mapping[Any, float], Question | None]  # label, counts, question
+Scalars: TypeAlias = Sequence[Any]  # scalars only
 
 VERSION = 1
 
 
-def assembled(records: Sequence[Record], schema: Schema | None) -> Tree[Any]:
+def assembled(records: Sequence[NodeRecord], schema: Schema | None) -> Tree[Any]:
     """The tree of records whose parts are checked already. Leaves of the same parts are shared."""
     leaves: dict[tuple[int, int], Leaf[Any]] = {}
     waiting: list[tuple[int, Question, int, list[Tree[Any]]]] = []  # splits that lack children
@@ -34,7 +34,7 @@ def assembled(records: Sequence[Record], schema: Schema | None) -> Tree[Any]:
             continue
         node: Tree[Any] | None = leaves.get(key := (id(label), id(counts)))
         if node is None:
-            node = leaves[key] = trusted_leaf(label, counts, schema)
+            node = leaves[key] = unchecked_leaf(label, counts, schema)
         while waiting:
             parent, (feature, test), arity, children = waiting[-1]
             children.append(node)
@@ -42,7 +42,7 @@ def assembled(records: Sequence[Record], schema: Schema | None) -> Tree[Any]:
                 break
             waiting.pop()
             label, counts, _ = records[parent]
-            node = trusted_split(feature, test, tuple(children), label, counts, schema)
+            node = unchecked_split(feature, test, tuple(children), label, counts, schema)
         else:
             if at + 1 < len(records):
                 raise TreeError(f"the tree ends at node {at}, so node {at + 1} has no parent")
@@ -61,7 +61,7 @@ def checked_feature(feature: object, schema: Schema | None) -> str:
 _ANY_TEST, _ANY_CHILDREN = IsMissing(), [Leaf(0)] * 2
 
 
-def once_each(derive: Callable[[T], R], key: Callable[[T], object] = id) -> Callable[[T], R]:
+def memoised(derive: Callable[[T], R], key: Callable[[T], object] = id) -> Callable[[T], R]:
     """`derive`, run once for each `key`. By default that is identity: keep the arguments alive."""
     results: dict[object, R] = {}
 
@@ -76,12 +76,12 @@ def once_each(derive: Callable[[T], R], key: Callable[[T], object] = id) -> Call
 
 def reduced(tree: Tree[Any]) -> tuple[Any, ...]:
     """`restore` and its arguments for this tree. Equal trees of equal types give equal ones."""
-    labels, counts, questions = _Table(), _Table(), _Table()
-    label_index = once_each(lambda label: labels.index((label,)))
-    counts_index: Callable[[Mapping[Any, float]], int] = once_each(
+    labels, counts, questions = _DistinctRows(), _DistinctRows(), _DistinctRows()
+    label_index = memoised(lambda label: labels.index((label,)))
+    counts_index: Callable[[Mapping[Any, float]], int] = memoised(
         lambda weights: counts.index(chain([len(weights)], *weights.items()))
     )
-    question_index: Callable[[Split[Any]], int] = once_each(
+    question_index: Callable[[Split[Any]], int] = memoised(
         lambda split: questions.index((split.feature, *_flat_test(split.test))),
         key=lambda split: (split.feature, id(split.test)),
     )
@@ -94,21 +94,21 @@ def reduced(tree: Tree[Any]) -> tuple[Any, ...]:
     return restore, (VERSION, columns, labels.flat(), counts.flat(), questions.flat(), (*nodes,))
 
 
-class _Table:
+class _DistinctRows:
     """Distinct rows of scalars, numbered as they first come. `1` and `True` are distinct."""
 
     def __init__(self) -> None:
-        self._rows: dict[tuple[Flat, Flat], int] = {}
+        self._rows: dict[tuple[Scalars, Scalars], int] = {}
 
     def index(self, scalars: Iterable[object]) -> int:
         row = tuple(scalars)
         return self._rows.setdefault((row, tuple(map(type, row))), len(self._rows))
 
-    def flat(self) -> Flat:
+    def flat(self) -> Scalars:
         return tuple(chain.from_iterable(row for row, _ in self._rows))
 
 
-def _flat_test(test: Test) -> Flat:
+def _flat_test(test: Test) -> Scalars:
     if isinstance(test, Threshold):
         return "threshold", test.value, test.missing
     if isinstance(test, Categories):
@@ -117,7 +117,7 @@ def _flat_test(test: Test) -> Flat:
     return ("is_missing",)
 
 
-def restore(version: int, *tables: Flat) -> Tree[Any]:
+def restore(version: int, *tables: Scalars) -> Tree[Any]:
     """The tree of a pickle, with everything checked. docs/format.md describes the tables."""
     check_version(version, VERSION)
     try:
@@ -131,21 +131,25 @@ def restore(version: int, *tables: Flat) -> Tree[Any]:
 def check_version(version: object, newest: int) -> None:
     """Refuse a version of a stored form that this release cannot read."""
     if type(version) is not int or version < 1:
-        raise FormatError(f"a version is a whole number, 1 or more, but got {brief(version)}")
+        raise FormatError(f"a version is a whole number, 1 or more, but got {short_repr(version)}")
     if version > newest:
         raise FormatError(
-            f"this tree was stored by a newer release, in version {brief(version)} of the format, "
-            f"and this release reads up to version {newest}; upgrade typed-id3"
+            f"this tree was stored by a newer release, in version {short_repr(version)} of the "
+            f"format, and this release reads up to version {newest}; upgrade typed-id3"
         )
 
 
 def _restored(
-    columns: Flat, flat_labels: Flat, flat_counts: Flat, flat_questions: Flat, nodes: Flat
+    columns: Scalars,
+    flat_labels: Scalars,
+    flat_counts: Scalars,
+    flat_questions: Scalars,
+    nodes: Scalars,
 ) -> Tree[Any]:
     half = len(columns) // 2 + 1
     schema = Schema(columns[1:half], columns[half:], columns[0]) if columns else None
-    checked = once_each(lambda label: Leaf(label).label, key=lambda label: (type(label), label))
-    feature = once_each(lambda name: checked_feature(name, schema), key=lambda name: name)
+    checked = memoised(lambda label: Leaf(label).label, key=lambda label: (type(label), label))
+    feature = memoised(lambda name: checked_feature(name, schema), key=lambda name: name)
 
     def take_counts(size: int, rest: Iterator[Any]) -> Mapping[Any, float]:
         return checked_counts({checked(next(rest)): next(rest) for _ in range(size)})
@@ -161,7 +165,7 @@ def _restored(
     return assembled(records, schema)
 
 
-def _rows(flat: Flat, take: Callable[[Any, Iterator[Any]], T]) -> dict[int, T]:
+def _rows(flat: Scalars, take: Callable[[Any, Iterator[Any]], T]) -> dict[int, T]:
     """The rows of a table by number. `take` gets a row's first scalar, and takes its others."""
     rest = iter(flat)
     return dict(enumerate([take(first, rest) for first in rest]))
@@ -177,4 +181,4 @@ def _take_test(rest: Iterator[Any]) -> Test:
         case "is_missing":
             return IsMissing()
         case kind:
-            raise TreeError(f"{brief(kind)} is not a kind of test")
+            raise TreeError(f"{short_repr(kind)} is not a kind of test")

@@ -1,31 +1,47 @@
-"""The tests that a split can make. Their `route` methods are the routing rule.
+"""The routing rule: the tests that a split can make, and the cells that take each way out of one.
 
 `route(cell)` names a child, or gives None where the split itself answers. `knows(cell)` is false
-for a value that the test does not mention. Both take cells as `plain` gives them.
+for a value that the test does not mention. Both take cells as `normalise_cell` gives them.
+
+`ways_out` states the same rule as data, for everything that prints, reasons about or exports a
+tree. A law in the tests holds the two together.
 """
 
 import math
 from collections.abc import Iterable, Mapping
 from functools import partial
 from operator import is_not
-from typing import Any, TypeAlias, final
+from typing import Any, TypeAlias, assert_never, final
 
 import attrs
 
-from id3.errors import DataError, DataTypeError, TreeError
-from id3.tree.schema import listed
-from id3.tree.values import Cell, as_float, brief, cell_order, family, odd_one, plain, whole
+from id3.errors import DataError, TreeError
+from id3.tree.schema import as_tuple
+from id3.tree.values import (
+    Cell,
+    Value,
+    ValueType,
+    as_float,
+    cell_order,
+    check_type,
+    int_if_whole,
+    mixed_pair,
+    normalise_cell,
+    value_type,
+    wrong_type,
+)
+from id3.wording import short_repr
 
 
-class _Indexed:
-    __slots__ = ("_children", "_family")  # derived from the fields, so not among them
+class _WithLookup:
+    __slots__ = ("_children", "_type")  # derived from the fields, so not among them
     _children: Mapping[Cell, int]
-    _family: str | type | None
+    _type: ValueType | None
 
 
 @final
 @attrs.frozen(init=False)
-class Categories(_Indexed):
+class Categories(_WithLookup):
     """Child `i` takes the values in `groups[i]`, where None stands for missing.
 
     The child `otherwise`, if given, also takes whatever no group names. Only its group may be
@@ -39,12 +55,12 @@ class Categories(_Indexed):
     otherwise: int | None
 
     def __init__(self, groups: Iterable[Iterable[object]], otherwise: int | None = None) -> None:
-        given = [_categories(group) for group in listed(groups, "groups")]
+        given = [_categories(group) for group in as_tuple(groups, "groups")]
         present = [value for group in given for value in group if value is not None]
-        if mix := odd_one(present):
+        if mix := mixed_pair(present):
             raise TreeError(
-                f"the categories of a test must be of one type, but it has {brief(mix[0])} "
-                f"and {brief(mix[1])}"
+                f"the categories of a test must be of one type, but it has {short_repr(mix[0])} "
+                f"and {short_repr(mix[1])}"
             )
         if not given:
             raise TreeError("a Categories test needs at least one group")
@@ -55,7 +71,7 @@ class Categories(_Indexed):
                 raise TreeError(f"group {child} is empty, so no row could reach its child")
             for value in group:
                 if children.setdefault(value, child) != child:
-                    raise TreeError(f"{brief(value)} is in two groups; keep it in one")
+                    raise TreeError(f"{short_repr(value)} is in two groups; keep it in one")
         ordered = tuple(tuple(sorted(set(group), key=cell_order)) for group in given)
         _fill(self, ordered, otherwise)
 
@@ -69,8 +85,7 @@ class Categories(_Indexed):
         child = self._children.get(cell)
         if child is not None:
             return child
-        if cell is not None and self._family and (type(cell) is str) != (self._family == "text"):
-            raise mismatch(cell, self._family)
+        check_type(cell, self._type)
         return self.otherwise
 
     def knows(self, cell: Cell) -> bool:
@@ -94,10 +109,10 @@ class Threshold:
     missing: int | None
 
     def __init__(self, value: float, missing: int | None = None) -> None:
-        number: Any = value if type(value) is float else _plain(value)
+        number: Any = value if type(value) is float else _normalised(value)
         number = as_float(number) if type(number) is int else number
         if type(number) is not float or not math.isfinite(number):
-            raise TreeError(f"a threshold must be a finite number, but got {brief(value)}")
+            raise TreeError(f"a threshold must be a finite number, but got {short_repr(value)}")
         _check_child(missing, "missing", 2)
         object.__setattr__(self, "value", number + 0.0)  # -0.0 and 0.0 are one threshold
         object.__setattr__(self, "missing", missing)
@@ -113,7 +128,7 @@ class Threshold:
             if cell is None:
                 return self.missing
             if isinstance(cell, str):
-                raise mismatch(cell, "numbers")
+                raise wrong_type(cell, "numbers")
             cell = as_float(cell)
         return 0 if cell <= self.value else 1
 
@@ -144,7 +159,14 @@ class IsMissing:
 Test: TypeAlias = Categories | Threshold | IsMissing
 
 
-def trusted_categories(groups: tuple[tuple[Cell, ...], ...], otherwise: int | None) -> Categories:
+def tested_type(test: Test) -> ValueType | None:
+    """The type of the values that a test holds; None if it only asks whether a cell is missing."""
+    if isinstance(test, Categories):
+        return test._type
+    return "numbers" if isinstance(test, Threshold) else None
+
+
+def unchecked_categories(groups: tuple[tuple[Cell, ...], ...], otherwise: int | None) -> Categories:
     """A test from groups that are already in their stored form, built without checks."""
     return _fill(object.__new__(Categories), groups, otherwise)
 
@@ -155,7 +177,7 @@ def _fill(test: Categories, groups: tuple[tuple[Cell, ...], ...], rest: int | No
     object.__setattr__(test, "groups", groups)
     object.__setattr__(test, "otherwise", rest)
     object.__setattr__(test, "_children", children)
-    object.__setattr__(test, "_family", None if present is None else family(present))
+    object.__setattr__(test, "_type", None if present is None else value_type(present))
     return test
 
 
@@ -163,14 +185,14 @@ _is_present = partial(is_not, None)
 
 
 def _categories(group: Iterable[object]) -> list[Cell]:
-    return [whole(_plain(value)) for value in listed(group, "each group")]
+    return [int_if_whole(_normalised(value)) for value in as_tuple(group, "each group")]
 
 
-def _plain(value: object) -> Cell:
+def _normalised(value: object) -> Cell:
     if isinstance(value, float) and math.isnan(value):
         raise TreeError("a test cannot hold NaN; in a group, write None for missing")
     try:
-        return plain(value)
+        return normalise_cell(value)
     except DataError as error:
         raise TreeError(f"in a test, {error}") from None
 
@@ -178,12 +200,83 @@ def _plain(value: object) -> Cell:
 def _check_child(child: object, name: str, arity: int) -> None:
     if child is not None and not (type(child) is int and 0 <= child < arity):
         raise TreeError(
-            f"`{name}` must be None or a child's index, 0 to {arity - 1}, but is {brief(child)}"
+            f"`{name}` must be None or a child's index, 0 to {arity - 1}, but is "
+            f"{short_repr(child)}"
         )
 
 
-def mismatch(cell: Cell, known: object) -> DataTypeError:
-    """The error for a cell that is not of the `known` family."""
-    return DataTypeError(
-        f"got {brief(cell)}, but the tree knows {known} here; convert the value to that type"
-    )
+@final
+@attrs.frozen
+class OneOf:
+    """A cell among `values`, or a missing one if `missing`."""
+
+    values: tuple[Value, ...]
+    missing: bool = False
+
+
+@final
+@attrs.frozen
+class NoneOf:
+    """A present cell that is not among `values`, or a missing one if `missing`."""
+
+    values: tuple[Value, ...]
+    missing: bool = False
+
+
+@final
+@attrs.frozen
+class Between:
+    """A number with `low < x <= high`, or a missing cell if `missing`. None is no bound."""
+
+    low: float | None
+    high: float | None
+    missing: bool = False
+
+
+Condition: TypeAlias = OneOf | NoneOf | Between
+
+
+def branch(test: Test, child: int) -> Condition:
+    """The cells that go to one child."""
+    match test:
+        case Categories():
+            if child == test.otherwise:
+                return _outside(test, but=child)
+            return OneOf(_present(test.groups[child]), None in test.groups[child])
+        case Threshold():
+            low, high = (test.value, None) if child else (None, test.value)
+            return Between(low, high, test.missing == child)
+        case IsMissing():
+            return NoneOf(()) if child else OneOf((), missing=True)
+    assert_never(test)
+
+
+def branches(test: Test) -> list[Condition]:
+    """For each child, the cells that go to it. No cell meets two of these."""
+    return [branch(test, child) for child in range(test.arity)]
+
+
+def fallback(test: Test) -> Condition | None:
+    """The cells that go to no child, which the split answers itself; None if there are none."""
+    if isinstance(test, Categories) and test.otherwise is None:
+        return _outside(test, but=None)
+    if isinstance(test, Threshold) and test.missing is None:
+        return OneOf((), missing=True)
+    return None
+
+
+def ways_out(test: Test) -> list[tuple[Condition, int | None]]:
+    """Each condition with its child, or None where the split answers. A cell meets exactly one."""
+    ways: list[tuple[Condition, int | None]] = [(way, at) for at, way in enumerate(branches(test))]
+    unrouted = fallback(test)
+    return ways if unrouted is None else [*ways, (unrouted, None)]
+
+
+def _outside(test: Categories, but: int | None) -> NoneOf:
+    """The cells that no group names, leaving the group `but` out of account."""
+    named = tuple(cell for child, group in enumerate(test.groups) if child != but for cell in group)
+    return NoneOf(tuple(sorted(_present(named))), None not in named)
+
+
+def _present(cells: tuple[Cell, ...]) -> tuple[Value, ...]:
+    return tuple(cell for cell in cells if cell is not None)

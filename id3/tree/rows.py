@@ -1,10 +1,12 @@
-"""The forms that one row may take."""
+"""The forms that one row may take, and reading its cells."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from id3.errors import ColumnError, DataTypeError
-from id3.tree.values import brief
+from id3.errors import ColumnError, DataError, DataTypeError
+from id3.tree.schema import Schema
+from id3.tree.values import Cell, ValueType, check_type, normalise_cell
+from id3.wording import short_repr
 
 
 def by_name(row: Any) -> Mapping[Any, Any] | None:
@@ -37,7 +39,7 @@ def by_name(row: Any) -> Mapping[Any, Any] | None:
     if indexed and not isinstance(row, str | bytes):
         return None
     raise DataTypeError(
-        f"a row must be a tuple, a list, a mapping or a record, but got {brief(row)}"
+        f"a row must be a tuple, a list, a mapping or a record, but got {short_repr(row)}"
     )
 
 
@@ -48,9 +50,50 @@ def column_names(keys: list[object]) -> tuple[str, ...] | None:
 
 def absent(feature: str) -> ColumnError:
     """The error for a row that has no cell for `feature`."""
-    return ColumnError(f"the row has no {brief(feature)}; give it a value, or None for missing")
+    return ColumnError(
+        f"the row has no {short_repr(feature)}; give it a value, or None for missing"
+    )
 
 
 def in_column(feature: str, error: DataTypeError) -> DataTypeError:
     """An error about a cell, with the name of its column."""
-    return DataTypeError(f"column {brief(feature)}: {error}")
+    return DataTypeError(f"column {short_repr(feature)}: {error}")
+
+
+def positions(schema: Schema | None, row: Any) -> Mapping[str, int]:
+    """Where each feature stands in a positional row."""
+    if schema is None:
+        raise DataTypeError(
+            "this tree has no schema, so it reads rows by name only; pass a mapping or a record"
+        )
+    if len(row) != len(schema.names):
+        hint = "; leave the label out" if len(row) == len(schema.names) + 1 else ""
+        raise DataError(
+            f"the row has {len(row)} values, but the tree has {len(schema.names)} features, "
+            f"{short_repr(schema.names)}{hint}"
+        )
+    return schema._positions
+
+
+def named_cells(row: Any, schema: Schema | None) -> Mapping[str, Any]:
+    """A row in any form that `predict` takes, by feature name."""
+    found = by_name(row)
+    if found is None:
+        return {name: row[at] for name, at in positions(schema, row).items()}
+    return found
+
+
+def cell_of(row: Mapping[str, Any], feature: str, known: ValueType | None = None) -> Cell:
+    """The built-in value of one of a row's cells, which must suit the `known` type."""
+    if feature not in row:
+        raise absent(feature)
+    return checked_cell(row[feature], feature, known)
+
+
+def checked_cell(value: object, feature: str, known: ValueType | None = None) -> Cell:
+    """The same for a value that stands in no row. Errors name the column."""
+    try:
+        check_type(cell := normalise_cell(value), known)
+    except DataTypeError as error:
+        raise in_column(feature, error) from None
+    return cell

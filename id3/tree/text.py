@@ -1,66 +1,71 @@
-"""A tree as text: `to_text`, `str` and `repr`."""
+"""A tree and its conditions in words: the lines of `to_text`, `str` and `repr`.
 
-from collections.abc import Iterator
-from itertools import accumulate, islice, takewhile
+Nodes print themselves with this module, so it knows them only by their fields.
+"""
 
-from id3.tree.conditions import branches
-from id3.tree.nodes import Leaf, Split, Tree, check_tree
-from id3.tree.options import checked_int
-from id3.tree.traverse import levels, size
-from id3.tree.values import L
-from id3.tree.words import phrase, shown, tally
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain, islice
+from typing import Any, Protocol
+
+from id3.tree.routing import Between, Condition, NoneOf, OneOf, branches
+from id3.tree.schema import Schema
+from id3.tree.values import Value
+from id3.wording import format_counts, format_value
 
 _MOST_INDENTS = 40  # deeper lines state their depth, so that a chain's text is not quadratic
 _OVERVIEW_LINES = 60
 _OVERVIEW_WIDTH = 160
 
 
-def to_text(tree: Tree[L], *, max_depth: int | None = None) -> str:
-    """A tree with its counts, one line a node. A split at `max_depth` ends in `...`.
+class Node(Protocol):
+    """A leaf, or a split, which also has a `feature`, a `test` and `children`."""
 
-    >>> print(to_text(Leaf("yes", counts={"yes": 3, "no": 1})))
-    label -> yes  [no 1, yes 3]
-    """
-    check_depth(max_depth)
-    return "\n".join(_lines(tree, max_depth))
-
-
-def check_depth(max_depth: object) -> None:
-    """Refuse a depth cut-off that is not one."""
-    if max_depth is not None:
-        checked_int("max_depth", max_depth, 0)
+    @property
+    def label(self) -> object: ...
+    @property
+    def counts(self) -> Mapping[Any, float]: ...
+    @property
+    def schema(self) -> Schema | None: ...
 
 
-def overview(tree: Tree[L]) -> str:
+def _children(node: Node) -> Sequence[Node]:
+    return getattr(node, "children", ())
+
+
+def overview(tree: Node) -> str:
     """As many whole levels of `to_text` as fit on a screen."""
-    totals = accumulate(map(len, levels(tree)))
-    depth = max(1, len(list(takewhile(lambda lines: lines <= _OVERVIEW_LINES, totals))) - 1)
+    widths, leaves, level = [], 0, [tree]
+    while level:
+        widths.append(len(level))
+        below = list(map(_children, level))
+        leaves, level = leaves + below.count(()), list(chain.from_iterable(below))
+    depth = max(1, sum(lines <= _OVERVIEW_LINES for lines in accumulate(widths)) - 1)
     lines = [
         line if len(line) <= _OVERVIEW_WIDTH else f"{line[:100]} ... {line[-55:]}"
-        for line in islice(_lines(tree, depth), _OVERVIEW_LINES)
+        for line in islice(text_lines(tree, depth), _OVERVIEW_LINES)
     ]
-    whole = size(tree)
-    if len(lines) < whole.nodes:
+    if len(lines) < sum(widths):
         lines.append(
-            f"({len(lines)} of {whole.nodes:,} nodes shown; "
-            f"{whole.leaves:,} leaves, depth {whole.depth:,})"
+            f"({len(lines)} of {sum(widths):,} nodes shown; "
+            f"{leaves:,} leaves, depth {len(widths) - 1:,})"
         )
     return "\n".join(lines)
 
 
-def title(tree: Tree[L]) -> str:
+def title(tree: Node) -> str:
     """What a tree predicts, as the heading of its text or picture."""
-    return shown(tree.schema.label) if tree.schema and tree.schema.label else "label"
+    return format_value(tree.schema.label) if tree.schema and tree.schema.label else "label"
 
 
-def _lines(tree: Tree[L], max_depth: int | None) -> Iterator[str]:
-    check_tree(tree)
-    stack = [(tree, title(tree), "", 0)]  # a node, its heading, its children's indent, its depth
+def text_lines(tree: Node, max_depth: int | None) -> Iterator[str]:
+    """One line for each node down to `max_depth`."""
+    stack: list[tuple[Any, str, str, int]]  # a node, its heading, its children's indent, its depth
+    stack = [(tree, title(tree), "", 0)]
     while stack:
         node, heading, indent, depth = stack.pop()
-        counts = f"  [{tally(node.counts)}]" if node.counts else ""
-        if isinstance(node, Leaf):
-            yield f"{heading} -> {shown(node.label)}{counts}"
+        counts = f"  [{format_counts(node.counts)}]" if node.counts else ""
+        if not _children(node):
+            yield f"{heading} -> {format_value(node.label)}{counts}"
         elif depth == max_depth:
             yield f"{heading}{counts} ..."
         else:
@@ -70,27 +75,59 @@ def _lines(tree: Tree[L], max_depth: int | None) -> Iterator[str]:
             ways = reversed(list(zip(node.children, branches(node.test), strict=True)))
             for from_last, (child, condition) in enumerate(ways):
                 twig, stem = ("|-- ", "|   ") if from_last else ("`-- ", "    ")
-                words = f"{margin}{twig}{phrase(node.feature, condition)}"
+                words = f"{margin}{twig}{format_condition(node.feature, condition)}"
                 stack.append((child, words, indent if deep else indent + stem, depth + 1))
 
 
-def source(tree: Tree[L]) -> str:
+def source(tree: Node) -> str:
     """The expression that builds an equal tree."""
     parts: list[str] = []
-    stack: list[Tree[L] | str] = [tree]
+    stack: list[Any] = [tree]  # nodes, and the text between them
     while stack:
         item = stack.pop()
         if isinstance(item, str):
             parts.append(item)
             continue
-        has_counts = item.counts or (isinstance(item, Split) and item.children[0].counts)
+        children = _children(item)
+        has_counts = item.counts or (children and children[0].counts)
         options = f", counts={item.counts!r}" if has_counts else ""
         if item is tree and tree.schema is not None:
             options += f", schema={tree.schema!r}"
-        if isinstance(item, Leaf):
-            parts.append(f"Leaf({item.label!r}{options})")
-        else:
+        if children:
             parts.append(f"Split({item.feature!r}, {item.test!r}, [")
             stack.append(f"], label={item.label!r}{options})")
-            stack += [part for child in reversed(item.children) for part in (", ", child)][1:]
+            stack += [part for child in reversed(children) for part in (", ", child)][1:]
+        else:
+            parts.append(f"Leaf({item.label!r}{options})")
     return "".join(parts)
+
+
+def format_condition(feature: str, condition: Condition) -> str:
+    """A condition on a feature, as in `outlook = sunny` or `18 < age <= 65 or missing`."""
+    name = format_value(feature)
+    match condition:
+        case OneOf(values=()):
+            return f"{name} is missing" if condition.missing else f"{name} in {{}}"
+        case NoneOf(values=()) | Between(low=None, high=None):
+            return f"{name} is {'anything' if condition.missing else 'present'}"
+        case OneOf():
+            words = f"{name} {_listing('=', 'in', condition.values)}"
+        case NoneOf():
+            words = f"{name} {_listing('!=', 'not in', condition.values)}"
+        case Between(low=None):
+            words = f"{name} <= {_bound(condition.high)}"
+        case Between(high=None):
+            words = f"{name} > {_bound(condition.low)}"
+        case Between():
+            words = f"{_bound(condition.low)} < {name} <= {_bound(condition.high)}"
+    comma = "," if isinstance(condition, NoneOf) else ""  # or it could be read as "neither"
+    return f"{words}{comma} or missing" if condition.missing else words
+
+
+def _listing(one: str, many: str, values: tuple[Value, ...]) -> str:
+    listed = ", ".join(map(format_value, values))
+    return f"{one} {listed}" if len(values) == 1 else f"{many} {{{listed}}}"
+
+
+def _bound(number: float | None) -> str:
+    return repr(number).removesuffix(".0")

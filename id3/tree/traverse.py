@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
-from id3.tree.nodes import Leaf, Split, Tree, check_tree, not_a_tree, remembered, walk
+from id3.tree.nodes import Leaf, Split, Tree, cached, check_tree, not_a_tree, walk
 from id3.tree.routing import Test
 from id3.tree.values import L, as_float, label_order
 
@@ -93,7 +93,7 @@ def labels_of(tree: Tree[L]) -> tuple[L, ...]:
 
     Among floats, an int is given as the float that equals it, if there is one.
     """
-    return remembered(tree, _labels)
+    return cached(tree, _labels)
 
 
 def _labels(tree: Tree[L]) -> tuple[L, ...]:

@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
 from numbers import Complex, Number, Real
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from id3.errors import DataError, DataTypeError
+from id3.wording import short_repr
 
 Value: TypeAlias = str | int | float | bool
 Cell: TypeAlias = Value | None  # None is "missing"
+ValueType: TypeAlias = Literal["text", "numbers", "bools"]
 
 L = TypeVar("L")  # the type of a tree's labels
 
 
-def plain(cell: Any) -> Cell:
+def normalise_cell(cell: Any) -> Cell:
     """The built-in value of a cell: None for NaN and `pd.NA`, an Enum's value, and so on."""
     kind = type(cell)
     if kind is float:
@@ -23,7 +25,7 @@ def plain(cell: Any) -> Cell:
     if kind is str or kind is int or kind is bool or cell is None:
         return cell  # type: ignore[no-any-return]
     if isinstance(cell, Enum):
-        return plain(cell.value)
+        return normalise_cell(cell.value)
     if isinstance(cell, str):
         return str.__str__(cell)
     if kind.__name__ in ("NAType", "NaTType"):
@@ -32,18 +34,18 @@ def plain(cell: Any) -> Cell:
         return str(cell)
     if kind.__module__ == "numpy":
         if getattr(cell, "shape", None) == () and cell.dtype.kind in "biuf":
-            return plain(float(cell) if cell.dtype.kind == "f" else cell.item())
+            return normalise_cell(float(cell) if cell.dtype.kind == "f" else cell.item())
     elif isinstance(cell, float):
-        return plain(float(cell))
+        return normalise_cell(float(cell))
     elif isinstance(cell, Real) or (isinstance(cell, Number) and not isinstance(cell, Complex)):
-        return _plain_number(cell)
+        return _normalise_number(cell)
     raise DataTypeError(
-        f"{brief(cell)} is a {kind.__name__}, but a value must be text, a number, a bool or "
+        f"{short_repr(cell)} is a {kind.__name__}, but a value must be text, a number, a bool or "
         "missing; convert it to one of those"
     )
 
 
-def _plain_number(number: Any) -> int | float | None:
+def _normalise_number(number: Any) -> int | float | None:
     """A Decimal, Fraction or int subclass as an int where it is whole, else as a float."""
     if hasattr(number, "is_nan") and number.is_nan():  # float() refuses Decimal's signalling NaN
         return None
@@ -61,36 +63,58 @@ def as_float(number: float) -> float:
         return math.inf if number > 0 else -math.inf
 
 
-def whole(value: L) -> L | int:
+NORMALISERS = normalise_cell, _normalise_number, as_float
+"""Exported Python modules carry the source of these, so they use only the standard library."""
+
+
+def int_if_whole(value: L) -> L | int:
     """A whole float as an int, so that `1.0` and `1` are stored alike; anything else as it is."""
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def plain_label(label: Any) -> Any:
+def normalise_label(label: Any) -> Any:
     """A label as it is stored: a built-in value, or an Enum member."""
     if isinstance(label, Enum):
         if label not in _ranks(type(label)):
             raise DataTypeError(f"the label {label!r} is not a named member of its Enum")
         return label
-    value = plain(label)
+    value = normalise_cell(label)
     if value is None:
         raise DataError("a label is missing; give it a value, or leave its row out")
     return value + 0.0 if type(value) is float else value  # -0.0 and 0.0 are one label
 
 
-def family(value: object) -> str | type:
-    """What a stored value may be mixed with: "text", "numbers", "bools", or its own Enum."""
-    return _FAMILIES.get(type(value)) or type(value)
+def value_type(value: Value) -> ValueType:
+    """What a stored value may be mixed with in one column."""
+    return _VALUE_TYPES[type(value)]
 
 
-_FAMILIES: dict[type, str] = {str: "text", int: "numbers", float: "numbers", bool: "bools"}
+_VALUE_TYPES: dict[type, ValueType] = {str: "text", int: "numbers", float: "numbers", bool: "bools"}
 
 
-def odd_one(values: Iterable[L]) -> tuple[L, L] | None:
-    """The first value and the first of another family, or None where all are of one family."""
+def label_type(label: object) -> ValueType | type:
+    """What a stored label may be mixed with: values of its type, or members of its own Enum."""
+    return _VALUE_TYPES.get(type(label)) or type(label)
+
+
+def check_type(cell: Cell, known: ValueType | None) -> None:
+    """Refuse a cell that cannot be compared with values of the `known` type. A bool is 0 or 1."""
+    if cell is not None and known and (type(cell) is str) != (known == "text"):
+        raise wrong_type(cell, known)
+
+
+def wrong_type(cell: Cell, known: ValueType) -> DataTypeError:
+    """The error for a cell that is not of the `known` type."""
+    return DataTypeError(
+        f"got {short_repr(cell)}, but the tree knows {known} here; convert the value to that type"
+    )
+
+
+def mixed_pair(values: Iterable[L]) -> tuple[L, L] | None:
+    """The first value and the first of another type, or None where all are of one type."""
     firsts: dict[str | type, L] = {}
     for value in values:
-        firsts.setdefault(family(value), value)
+        firsts.setdefault(label_type(value), value)
         if len(firsts) > 1:
             first, odd = firsts.values()
             return first, odd
@@ -110,11 +134,3 @@ def _ranks(enum: type[Enum]) -> dict[Enum, int]:
 def cell_order(cell: Cell) -> tuple[bool, Any]:
     """The sort key of one column's cells: by value, text by code point, missing last."""
     return cell is None, cell
-
-
-def brief(value: object) -> str:
-    """A value's repr, short enough for a message."""
-    if isinstance(value, int) and value.bit_length() > 200:
-        return f"an integer of {value.bit_length()} bits"
-    text = repr(value)
-    return text if len(text) <= 80 else f"{text[:77]}..."

@@ -12,8 +12,7 @@ import polars as pl
 from sklearn.preprocessing import OrdinalEncoder
 
 import id3
-from tests.benchmarks import peers
-from tests.benchmarks import workloads as works
+from tests.benchmarks import peers, workloads as works
 from tests.benchmarks.measure import duration, line, peak_bytes, ratio, seconds, table
 from tests.samples import ROOT, reference_set
 

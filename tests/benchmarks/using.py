@@ -11,8 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 
 import id3
-from tests.benchmarks import peers
-from tests.benchmarks import workloads as works
+from tests.benchmarks import peers, workloads as works
 from tests.benchmarks.fitting import fit, text_forms
 from tests.benchmarks.measure import duration, line, ratio, seconds, table
 

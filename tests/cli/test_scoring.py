@@ -12,8 +12,8 @@ import pytest
 import id3
 from id3 import Categories, Leaf, Split, Threshold
 from id3.cli import rows as cli_rows
-from id3.table.csv import sheet
-from id3.table.csv.sheet import stream_sheets
+from id3.files import sheet
+from id3.files.sheet import stream_sheets
 from tests.samples import WEATHER, WEATHER_NAMES, WEATHER_TREE
 
 DAYS = "outlook,humidity,windy\nSunny,high,FALSE\nfog,high,TRUE\nrainy,high,\n"

@@ -10,15 +10,14 @@ from functools import cache, cached_property
 import attrs
 import numpy as np
 import pyarrow as pa
-from hypothesis import Phase, given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import Phase, given, seed, settings, strategies as st
 from sklearn import datasets
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold, strategies
 from id3.tree.predict import follow
 from id3.tree.traverse import tests_of as splits_of
-from id3.tree.values import plain
+from id3.tree.values import normalise_cell
 from tests.samples import WEATHER_TREE, chain, reference_set
 
 SQL = {"sqlite", "duckdb", "postgres", "spark"}
@@ -76,7 +75,7 @@ def probes(tree, start=None):
             rows += tried
             reaching = {}
             for each in [row, *tried]:
-                child = node.test.route(plain(each[node.feature]))
+                child = node.test.route(normalise_cell(each[node.feature]))
                 if child is not None and child not in reaching:
                     passed = follow(tree, each)
                     if any(step is node.children[child] for step in passed):

@@ -24,7 +24,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import id3
-from id3.tree.values import plain
+from id3.tree.values import normalise_cell
 
 HERE = Path(__file__).parent
 TABLE = "order"  # a keyword
@@ -84,7 +84,7 @@ def sqlite(absent, folder):
             )
             db.executemany(
                 f"INSERT INTO {quoted(TABLE)} VALUES ({', '.join('?' * data.num_columns)})",
-                (list(map(plain, row.values())) for row in data.to_pylist()),
+                (list(map(normalise_cell, row.values())) for row in data.to_pylist()),
             )
             return fetched(db.execute(f"SELECT * FROM (SELECT * FROM ({query}))"))
 

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 import id3
-from id3.tree.conditions import ways_out
 from id3.tree.predict import follow
+from id3.tree.routing import ways_out
 from tests.export.engines import needs
 from tests.samples import ROOT
 

@@ -13,8 +13,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Split, Threshold, strategies

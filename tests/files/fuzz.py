@@ -13,9 +13,9 @@ from contextlib import suppress
 from itertools import count
 
 import id3
-from id3.table.csv.options import Options
-from id3.table.csv.reading import read_for_tree
-from id3.table.csv.sheet import stream_sheets
+from id3.files.options import FileOptions
+from id3.files.reading import read_for_tree
+from id3.files.sheet import stream_sheets
 from tests.files.tools import LOANS
 from tests.samples import WEATHER_CSV, WEATHER_TREE
 
@@ -87,7 +87,7 @@ def attempt(seed):
         return False
     assert id3.evaluate(tree, file) == id3.evaluate(tree, table)
     if not options.get("skip_unlabelled"):
-        sheets = stream_sheets(io.BytesIO(data), Options(**options), cells=1)
+        sheets = stream_sheets(io.BytesIO(data), FileOptions(**options), cells=1)
         parts = (read_for_tree(sheet, tree, False, None).table for sheet in sheets)
         streamed = [label for part in parts for label in id3.predict_many(tree, part, strict=True)]
         assert streamed == list(id3.predict_many(tree, table))

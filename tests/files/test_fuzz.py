@@ -1,7 +1,6 @@
 """A short, seeded run of the fuzzer."""
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import id3
 from tests.files.fuzz import attempt

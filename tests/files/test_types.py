@@ -3,14 +3,13 @@
 import math
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import id3
-from id3.table.csv.numbers import MARKERS, Notation
-from id3.table.csv.options import Options
-from id3.table.csv.reading import read_to_learn
-from id3.table.csv.sheet import read_sheet
+from id3.files.notation import MARKERS, Notation
+from id3.files.options import FileOptions
+from id3.files.reading import read_to_learn
+from id3.files.sheet import read_sheet
 from tests.files.tools import cells, one_column, read, refusal
 
 
@@ -165,7 +164,7 @@ def test_the_label_may_be_any_column_or_come_apart():
 def notices(header, rows, tmp_path, **options):
     (path := tmp_path / "f.csv").write_text("\n".join([header, *rows]))
     with path.open("rb") as file:
-        return read_to_learn(read_sheet(file, Options(**options)), True, None, {}, None).notices
+        return read_to_learn(read_sheet(file, FileOptions(**options)), True, None, {}, None).notices
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import io
 import pytest
 
 import id3
-from id3.tree.values import plain
+from id3.tree.values import normalise_cell
 from tests.samples import ROOT
 
 LOANS_CSV = ROOT / "docs" / "examples" / "loans.csv"
@@ -21,7 +21,7 @@ def read(content, **options):
 def columns(table):
     """A table's cells as built-in values, by column name."""
     return {
-        name: [plain(column.cell(row)) for row in range(table.length)]
+        name: [normalise_cell(column.cell(row)) for row in range(table.length)]
         for name, column in zip(table.names, table.columns, strict=True)
     }
 

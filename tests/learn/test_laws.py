@@ -8,14 +8,12 @@ from collections import Counter, defaultdict
 
 import attrs
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import id3
 from id3 import Categories, Split
 from id3.learn import candidates, level
-from id3.strategies import consistent_tables, tables
-from id3.strategies import rows as rows_for
+from id3.strategies import consistent_tables, rows as rows_for, tables
 from tests.learn.cases import configs, growth_configs, noisy_table, weighted
 from tests.learn.oracle import oracle
 from tests.samples import ROOT

@@ -6,14 +6,13 @@ from itertools import product
 
 import attrs
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.optimize import brentq
 from scipy.stats import norm
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Split
-from id3.learn.prune import pessimistically
+from id3.prune.cost import pessimistically
 from id3.strategies import tables, trees
 from tests.learn.cases import noisy_table, weighted
 from tests.learn.oracle import oracle

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import id3
 from id3 import Config, Threshold
-from id3.learn.runs import stably_sorted
+from id3.arrays import stably_sorted
 from tests.benchmarks import workloads
 from tests.learn.oracle import oracle
 

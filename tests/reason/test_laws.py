@@ -6,15 +6,13 @@ from operator import ge, gt, le, lt
 
 import attrs
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import id3
 from id3 import Categories, Leaf, Range, Split, strategies
-from id3.reason.domains import domains_of
+from id3.tree.features import domains_of
 from id3.tree.predict import follow
-from id3.tree.traverse import labels_of
-from id3.tree.traverse import tests_of as splits_of
+from id3.tree.traverse import labels_of, tests_of as splits_of
 from tests.reason import small_world
 from tests.reason.small_world import FEATURES, all_rows, cells, names
 
@@ -130,7 +128,7 @@ BOUNDS = {"above": gt, "at_least": ge, "below": lt, "at_most": le}
 
 def typed(tree):
     """The features whose type a tree shows."""
-    return [name for name, domain in domains_of(tree).items() if domain.family]
+    return [name for name, domain in domains_of(tree).items() if domain.type]
 
 
 @given(small_world.trees(), names, st.data())

@@ -61,8 +61,8 @@ def needless_splits(count):
     "pair", [transposed_grids, opposite_chains, wide_split_and_chain, needless_splits]
 )
 def test_equivalent_trees_of_other_shapes_take_work_near_their_size(pair, monkeypatch):
-    calls, meet = [], regions.meet
-    monkeypatch.setattr(regions, "meet", lambda a, b: calls.append(None) or meet(a, b))
+    calls, meet = [], regions.intersection
+    monkeypatch.setattr(regions, "intersection", lambda a, b: calls.append(None) or meet(a, b))
     assert id3.difference(*pair(2500)) is None
     assert 2500 < len(calls) < 20 * 2500
 

@@ -3,16 +3,14 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import id3
 from id3 import Categories, Leaf, Split, Threshold
-from id3.render.colours import GREY, PALETTE
-from id3.render.drawing import draw, wrapped
-from id3.render.trail import trace
+from id3.render.drawing import GREY, PALETTE, draw, wrapped
+from id3.render.html import trace
 from id3.strategies import rows, trees
-from id3.tree.words import shown
+from id3.wording import format_value
 from tests.render.samples import balanced, fan
 from tests.samples import WEATHER_TREE, chain
 
@@ -44,9 +42,9 @@ def test_a_bar_gives_each_class_its_share_in_its_colour(tree):
     drawing = draw(tree, None)
     for box, node in zip(drawing.boxes, id3.walk(tree), strict=True):
         total = sum(node.counts.values())
-        assert drawing.legend[box.colour] == shown(node.label)
+        assert drawing.legend[box.colour] == format_value(node.label)
         assert {drawing.legend[colour]: share for colour, share in box.bar.items()} == (
-            pytest.approx({shown(label): n / total for label, n in node.counts.items()})
+            pytest.approx({format_value(label): n / total for label, n in node.counts.items()})
         )
 
 
@@ -57,7 +55,7 @@ def test_a_trail_ends_at_the_node_that_answers_or_at_the_cut(data, tree, max_dep
     trail = trace(tree, row, drawing)
     steps = [step for step in id3.explain(tree, row).steps if not step.fallback][:max_depth]
     passed = [drawing.boxes[at] for at in trail.values]
-    assert trail.label == shown(id3.predict(tree, row))
+    assert trail.label == format_value(id3.predict(tree, row))
     assert [box.parent for box in passed] == [None, *trail.values][:-1]
     assert [box.counts for box in passed[1:]] == [step.counts for step in steps]
     assert passed[-1].kind != "leaf" or passed[-1].heading == trail.label

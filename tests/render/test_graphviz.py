@@ -3,14 +3,13 @@ import struct
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import id3
 from id3 import Categories, Leaf, Split
 from id3.render.drawing import wrapped
 from id3.strategies import features, trees
-from id3.tree.words import shown
+from id3.wording import format_value
 from tests.render.samples import AWKWARD, fan, listing, naming, squeezed
 from tests.samples import ROOT, WEATHER_TREE, chain
 
@@ -57,14 +56,14 @@ def test_graphviz_draws_each_node_and_edge(graphviz, tree):
     svg = id3.to_svg(tree)
     assert len(edges(svg)) == id3.size(tree).nodes - 1
     for lines, node in zip(node_texts(svg), id3.walk(tree), strict=True):
-        heading = shown(node.label if isinstance(node, Leaf) else node.feature)
+        heading = format_value(node.label if isinstance(node, Leaf) else node.feature)
         assert squeezed("".join(wrapped(heading))) in squeezed("".join(lines))
 
 
 def test_awkward_text_stays_text(graphviz):
     drawn = [squeezed("".join(lines)) for lines in node_texts(id3.to_svg(listing(AWKWARD)))]
     expected = []
-    for at, word in enumerate(squeezed(shown(text)) for text in AWKWARD):
+    for at, word in enumerate(squeezed(format_value(text)) for text in AWKWARD):
         expected += [f"which={at}{word}{word}:2of2", f"{word}={word}{word}2of2"]
     assert drawn[1:] == expected
 

@@ -5,7 +5,7 @@ import pytest
 
 import id3
 from id3 import Leaf
-from id3.tree.words import shown
+from id3.wording import format_value
 from tests.render.samples import AWKWARD, balanced, fan, listing, naming
 from tests.samples import WEATHER_TREE, chain
 
@@ -137,7 +137,7 @@ def test_awkward_text_stays_text(browser):
     texts = (*AWKWARD, "x" * 100_000)
     browser.open(id3.to_html(listing(texts)))
     browser.do("click", "#unfold")
-    words = list(map(shown, texts))
+    words = list(map(format_value, texts))
     assert browser.texts(".words")[2::2] == [f"{word} = {word} → {word}" for word in words]
     assert browser.texts(".counts")[2::2] == [f"{word} 2" for word in words]
     assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")

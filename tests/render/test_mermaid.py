@@ -1,12 +1,11 @@
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import id3
 from id3 import Categories, Leaf, Split
-from id3.tree.words import shown
+from id3.wording import format_value
 from tests.render.samples import AWKWARD, balanced, fan, listing, squeezed
 from tests.samples import WEATHER_TREE, chain
 
@@ -24,7 +23,7 @@ def test_mermaid_draws_the_weather_tree(mermaid):
 
 def assert_stays_text(mermaid, texts):
     drawn = mermaid(id3.to_mermaid(listing(texts)))
-    words = [squeezed(shown(text)) for text in texts]
+    words = [squeezed(format_value(text)) for text in texts]
     nodes = [node for node in map(squeezed, drawn["nodes"]) if not node.startswith("which")]
     assert sorted(nodes) == sorted(n for w in words for n in (f"{w}{w}:2of2", f"{w}2of2"))
     assert sorted(map(squeezed, drawn["edges"])) == sorted([*words, *map(str, range(len(texts)))])

@@ -15,10 +15,9 @@ from hypothesis import given
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold
 from id3.strategies import Answer, trees
-from id3.tree.nodes import remembered
-from id3.tree.schema import unused
-from id3.tree.traverse import labels_of
-from id3.tree.traverse import tests_of as feature_tests
+from id3.tree.nodes import cached
+from id3.tree.schema import fresh_name
+from id3.tree.traverse import labels_of, tests_of as feature_tests
 from tests.codecs.support import doubling
 from tests.samples import WEATHER_TREE, chain
 
@@ -173,13 +172,13 @@ def test_a_schema_is_checked_once_against_each_shared_subtree():
 
 def test_what_is_remembered_is_derived_once():
     tree = Leaf("a")
-    first = remembered(tree, id3.size)
-    assert remembered(tree, id3.to_text) == "label -> a"
-    assert remembered(tree, id3.size) is first
+    first = cached(tree, id3.size)
+    assert cached(tree, id3.to_text) == "label -> a"
+    assert cached(tree, id3.size) is first
 
 
 def test_an_unused_name():
-    assert [unused(name, {"a", "a_"}) for name in "ab"] == ["a__", "b"]
+    assert [fresh_name(name, {"a", "a_"}) for name in "ab"] == ["a__", "b"]
 
 
 @given(trees())

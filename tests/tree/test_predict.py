@@ -15,15 +15,13 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import id3
 from id3 import Between, Categories, IsMissing, Leaf, OneOf, Split, Threshold
-from id3.score import flat
-from id3.strategies import rows as rows_for
-from id3.strategies import trees
-from id3.tree.conditions import branches, fallback
+from id3.score import compiled
+from id3.strategies import rows as rows_for, trees
+from id3.tree.routing import branches, fallback
 from tests.learn.cases import configs, noisy_table, weighted
 from tests.samples import WEATHER_TREE
 
@@ -220,7 +218,7 @@ def test_predict_many_equals_predict_on_learnt_trees(case, config):
 
 
 def test_moves_may_be_searched_instead_of_tabulated(monkeypatch):
-    monkeypatch.setattr(flat, "_MOST_TABULATED", 0)
+    monkeypatch.setattr(compiled, "_MOST_TABULATED", 0)
     rows, names = noisy_table(0, 2000)
     tree, cells = id3.fit(rows[:500], names), [row[:-1] for row in rows]
     assert id3.predict_many(tree, cells) == tuple(id3.predict(tree, row) for row in cells)

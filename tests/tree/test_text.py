@@ -5,7 +5,8 @@ import pytest
 import id3
 from id3 import Between, Categories, IsMissing, Leaf, NoneOf, OneOf, Schema, Split, Threshold
 from id3.strategies import Answer
-from id3.tree.words import amount, counted, phrase, shown
+from id3.tree.text import format_condition
+from id3.wording import format_quantity, format_value, format_weight
 from tests.samples import WEATHER_TREE, chain
 
 
@@ -77,7 +78,7 @@ def test_a_large_tree_is_cut_short():
     ],
 )
 def test_text_cannot_pass_for_something_else(value, text):
-    assert shown(value) == text
+    assert format_value(value) == text
 
 
 @pytest.mark.parametrize(
@@ -95,13 +96,21 @@ def test_text_cannot_pass_for_something_else(value, text):
     ],
 )
 def test_conditions_in_words(condition, text):
-    assert phrase("x", condition) == text
+    assert format_condition("x", condition) == text
 
 
 def test_things_are_counted_in_words():
-    assert [counted(n, "node") for n in (0, 1, 1024)] == ["0 nodes", "1 node", "1,024 nodes"]
-    assert counted(2, "leaf", "leaves") == "2 leaves"
+    assert [format_quantity(n, "node") for n in (0, 1, 1024)] == [
+        "0 nodes",
+        "1 node",
+        "1,024 nodes",
+    ]
+    assert format_quantity(2, "leaf", "leaves") == "2 leaves"
 
 
 def test_amounts():
-    assert [amount(x) for x in (12345678.0, 1 / 3, 1e20)] == ["12345678", "0.333333", "1e+20"]
+    assert [format_weight(x) for x in (12345678.0, 1 / 3, 1e20)] == [
+        "12345678",
+        "0.333333",
+        "1e+20",
+    ]

@@ -1,0 +1,153 @@
+"""Arrays and frames into a table, column by column: NumPy, pandas, polars and pyarrow.
+
+Each library encodes its own text, several times faster than a common layer over them would.
+None of them is imported until one of its objects arrives.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from id3.data.columns import column
+from id3.data.ranks import coded_numbers
+from id3.data.table import Coded, Column, DataTable, Numbers, OnDemand
+from id3.errors import DataError, DataTypeError
+from id3.tree.rows import column_names
+
+
+def from_frame(frame: Any) -> DataTable | None:
+    """An array or a frame as a table; None for anything else."""
+    if isinstance(frame, np.ndarray):
+        return _from_array(frame)
+    if _is(frame, "pandas", "DataFrame"):
+        return _table(column_names(list(frame.columns)), frame.shape, lambda at: frame.iloc[:, at])
+    if _is(frame, "polars", "LazyFrame"):
+        return from_frame(frame.collect())
+    if _is(frame, "polars", "DataFrame"):
+        return _table(tuple(frame.columns), frame.shape, frame.to_series)
+    if _is(frame, "pyarrow", "Table", "RecordBatch"):
+        return _table(tuple(frame.column_names), frame.shape, frame.column)
+    return None
+
+
+def from_series(series: Any, what: str) -> Column | None:
+    """A one-dimensional array or a series as a column; None for anything else."""
+    if isinstance(series, np.ndarray):
+        if series.ndim != 1:
+            raise DataError(f"{what} must have one dimension, but its shape is {series.shape}")
+        found = _numpy(series)
+    elif _is(series, "pandas", "Series", "Index", "ExtensionArray"):
+        found = _pandas(series)
+    elif _is(series, "polars", "Series"):
+        found = _polars(series)
+    elif _is(series, "pyarrow", "Array", "ChunkedArray"):
+        found = _arrow(series)
+    else:
+        return None
+    if found is None:
+        dtype = series.dtype if hasattr(series, "dtype") else series.type
+        raise DataTypeError(
+            f"{what} has the dtype {dtype}, but a tree can use only text, numbers and bools; "
+            "convert it (a date to its year or weekday, say), drop it, or give it the kind 'ignore'"
+        )
+    return found
+
+
+def _is(thing: object, library: str, *classes: str) -> bool:
+    return any(
+        base.__name__ in classes and base.__module__.partition(".")[0] == library
+        for base in type(thing).__mro__
+    )
+
+
+def _table(names: tuple[str, ...] | None, shape: Any, series: Callable[[int], Any]) -> DataTable:
+    def read(at: int) -> Any:
+        return from_series(series(at), f"column {names[at] if names else at!r}")
+
+    return DataTable(names, OnDemand(shape[1], read), shape[0])
+
+
+def _from_array(array: NDArray[Any]) -> DataTable | None:
+    if array.ndim == 1 and (names := array.dtype.names):
+        return _table(names, (len(array), len(names)), lambda at: array[names[at]])
+    if array.ndim == 1 and (array.dtype == object or not array.size):
+        return None  # its items are the rows
+    if array.ndim != 2:
+        raise DataError(
+            f"an array of rows must have two dimensions, but its shape is {array.shape}; "
+            "use reshape(-1, 1) for one column, or reshape(1, -1) for one row"
+        )
+    grid = array if np.ma.isMaskedArray(array) else np.asarray(array)
+    return _table(None, grid.shape, lambda at: grid[:, at])
+
+
+def _numpy(array: NDArray[Any]) -> Column | None:
+    if array.dtype.kind not in "biufOUT":
+        return None
+    if array.dtype.kind in "OUT" or np.ma.isMaskedArray(array):
+        return column(array.tolist())
+    if array.dtype.kind == "b":
+        return Coded(array.astype(np.uint8), (False, True))
+    return Numbers(array)
+
+
+def _pandas(series: Any) -> Column | None:
+    import pandas as pd
+
+    dtype = series.dtype
+    if isinstance(dtype, np.dtype):
+        return _numpy(series.to_numpy())
+    if isinstance(dtype, pd.ArrowDtype):
+        return _arrow(pd.array(series).__arrow_array__())
+    if dtype.kind == "f":
+        return Numbers(series.to_numpy(np.float64, na_value=np.nan))
+    categorical = isinstance(dtype, pd.CategoricalDtype)
+    if not (categorical or dtype.kind in "biu" or isinstance(dtype, pd.StringDtype)):
+        return None
+    codes, values = series.factorize()  # -1 is missing
+    return Coded(codes + 1, (None, *values.tolist()), categorical)
+
+
+def _polars(series: Any) -> Column | None:
+    import polars as pl
+
+    dtype = series.dtype
+    if dtype.is_float() or (
+        dtype.is_integer() and "128" not in str(dtype) and not series.has_nulls()
+    ):
+        return _numpy(series.to_numpy())
+    if dtype in (pl.String, pl.Categorical, pl.Enum):
+        text = series.cast(pl.String)
+        values = text.unique().drop_nulls()
+        codes = text.cast(pl.Enum(values)).to_physical().cast(pl.Int32).fill_null(len(values))
+        return Coded(codes.to_numpy(), (*values.to_list(), None), dtype != pl.String)
+    if dtype.is_numeric() or dtype in (pl.Boolean, pl.Null, pl.Object):
+        return column(series.to_list())
+    return None
+
+
+def _arrow(array: Any) -> Column | None:
+    import pyarrow as pa
+
+    kind = array.type
+    if pa.types.is_dictionary(kind):  # its chunks may differ in their dictionaries
+        found = _arrow(array.cast(kind.value_type))
+        found = coded_numbers(found) if isinstance(found, Numbers) else found
+        return None if found is None else Coded(found.codes, found.values, categorical=True)
+    if pa.types.is_floating(kind) or (pa.types.is_integer(kind) and not array.null_count):
+        return _numpy(array.to_numpy(zero_copy_only=False))
+    if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
+        return None
+    if (
+        pa.types.is_null(kind)
+        or pa.types.is_decimal(kind)
+        or isinstance(kind, pa.BaseExtensionType)
+    ):
+        return column(array.to_pylist())
+    encoded = array.dictionary_encode()
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    values = encoded.dictionary.to_pylist()
+    return Coded(encoded.indices.fill_null(len(values)).to_numpy(), (*values, None))

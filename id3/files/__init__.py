@@ -1,0 +1,1 @@
+"""Delimited text files, as people and spreadsheets save them."""

@@ -1,0 +1,83 @@
+"""What the user has settled about a file."""
+
+from collections.abc import Collection, Iterable, Sequence, Set
+
+import attrs
+
+from id3.errors import OptionError
+from id3.files.advice import skipping
+from id3.wording import short_repr
+
+
+def _markers(given: Iterable[str]) -> frozenset[str]:
+    markers = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(marker, str) for marker in markers):
+        raise OptionError(
+            f'missing must be texts, such as ["?", "-999"], but is {short_repr(given)}'
+        )
+    return frozenset(str(marker).strip() for marker in markers)
+
+
+def _line_numbers(given: Collection[int]) -> frozenset[int]:
+    if not isinstance(given, Collection) or not all(type(n) is int and n > 0 for n in given):
+        raise OptionError(
+            f"skip_lines must be line numbers, such as [1, 2], but is {short_repr(given)}"
+        )
+    return frozenset(given)
+
+
+def _names(given: Sequence[str] | None) -> tuple[str, ...] | None:
+    if given is None:
+        return None
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str | Set) else []
+    if not all(isinstance(n, str) and n for n in names) or not 0 < len(names) == len(set(names)):
+        raise OptionError(f"names must be a list of different names, but is {short_repr(given)}")
+    return tuple(names)
+
+
+@attrs.frozen(kw_only=True)
+class FileOptions:
+    """The options of `read_csv`, checked."""
+
+    encoding: str = "utf-8"
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    names: tuple[str, ...] | None = attrs.field(default=None, converter=_names)
+    quotes: bool = True
+    missing: frozenset[str] = attrs.field(factory=frozenset[str], converter=_markers)
+    keep_case: bool = False
+    skip_lines: frozenset[int] = attrs.field(factory=frozenset[int], converter=_line_numbers)
+    skip_unlabelled: bool = False
+    keep_rows: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding)
+        except (LookupError, TypeError, ValueError):
+            raise OptionError(
+                f"{short_repr(self.encoding)} is not a text encoding; "
+                "common ones are utf-8, utf-16 and cp1252"
+            ) from None
+        separator = self.separator
+        if separator is not None and not (
+            isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'
+        ):
+            raise OptionError(
+                "the separator must be one character, and no quote or line end, "
+                f"but is {short_repr(separator)}"
+            )
+        if self.decimal not in (None, ".", ","):
+            raise OptionError(
+                f"the decimal mark must be '.' or ',', but is {short_repr(self.decimal)}"
+            )
+        if not isinstance(self.header, bool | None):
+            raise OptionError(
+                f"header must be True, False or None, but is {short_repr(self.header)}"
+            )
+        if self.header and self.names:
+            raise OptionError(f"names are for a file without a header; to drop one, {skipping(1)}")
+
+    @property
+    def has_header(self) -> bool:
+        return self.header is not False and not self.names

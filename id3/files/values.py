@@ -1,0 +1,134 @@
+"""One column's texts as numbers, or as categories."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from id3.arrays import Bools, Floats
+from id3.data.table import Coded, Column, Numbers
+from id3.errors import DataError
+from id3.files.advice import KEEP_CASE, categorical, decimal, marking
+from id3.files.layout import Layout
+from id3.files.notation import MARKERS, readings
+from id3.files.sheet import Sheet, TextColumn
+from id3.files.spelling import commonest_spellings, value_key
+from id3.wording import short_repr
+
+_AT_ONCE = 2048  # texts, which stay in the processor's cache for the several passes over them
+
+
+def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> Numbers | None:
+    """The quick way through a column of ordinary numbers; None for any other column.
+
+    Codes with leading zeros are numbers only if `codes_too`.
+    """
+    column, layout = sheet.columns[at], sheet.layout
+    missing, parts = layout.options.missing, [np.empty(0)]
+    for start in range(0, len(column.values), _AT_ONCE):
+        texts = list(map(str.strip, column.values[start : start + _AT_ONCE]))
+        if missing:
+            texts = ["" if text in missing else text for text in texts]
+        part = layout.notation.read_plain(texts)
+        if part is None or (not codes_too and has_codes(texts)):
+            return None
+        parts.append(part)
+    numbers = np.concatenate(parts)
+    if np.isnan(numbers).all():
+        return None
+    numbers[np.isin(numbers, _missing_numbers(layout))] = np.nan
+    return Numbers(numbers[column.codes])
+
+
+def has_codes(texts: Sequence[str]) -> bool:
+    """Whether any text is digits with a leading zero, which a number would lose."""
+    return bool(re.search(r"\n0\d+\n", "\n".join(["", *texts, ""])))
+
+
+def _missing_numbers(layout: Layout) -> list[float]:
+    """The user's markers that are numbers, so that -999 also stands for -999.0."""
+    found = map(layout.notation.read, layout.options.missing)
+    return [numbers[0] for numbers in found if len(numbers) == 1]
+
+
+def possible_numbers(cells: TextColumn, layout: Layout) -> dict[str, tuple[float, ...]]:
+    """What each text that is no marker may be as a number."""
+    return {text: layout.notation.read(text) for text in cells.texts if text not in MARKERS}
+
+
+def as_numbers(
+    cells: TextColumn, possible: Mapping[str, tuple[float, ...]], layout: Layout, *, learning: bool
+) -> Coded:
+    """A column that has to be numbers. A word or an ambiguous number is an error."""
+    if words := [text for text, numbers in possible.items() if not numbers]:
+        cells.refuse(words, lambda text: _not_a_number(text, cells.name, layout, learning))
+    if unclear := [text for text, numbers in possible.items() if len(numbers) > 1]:
+        cells.refuse(unclear, _ambiguous)
+    missing = _missing_numbers(layout)
+    numbers = {text: number for text, (number,) in possible.items() if number not in missing}
+    return cells.read(numbers.get)
+
+
+def _not_a_number(text: str, name: str, layout: Layout, learning: bool) -> str:
+    if marks := list(readings(text)):
+        fault = (
+            f"is not a number where the decimal mark is {layout.notation.mark!r}. Write all "
+            f"numbers alike; if the mark is {marks[0]!r}, {decimal(marks[0])}"
+        )
+    else:
+        whose = "this is a column of numbers" if learning else "the tree knows numbers here"
+        fault = f"is not a number, but {whose}. Correct it; if it means missing, {marking(text)}"
+    return f"{fault}; if the column holds categories, {categorical(name)}" if learning else fault
+
+
+def _ambiguous(text: str) -> str:
+    found = readings(text)
+    return f"is ambiguous. For {found['.']}, {decimal('.')}; for {found[',']}, {decimal(',')}"
+
+
+def as_text(cells: TextColumn, keep_case: bool) -> tuple[Coded, list[str]]:
+    """A column of categories, each in its commonest spelling, and a notice of any that gave way."""
+    winners = commonest_spellings(cells.counts(), keep_case)
+    column = cells.read(lambda text: winners.get(text, text) or None)
+    return column, respelt(cells, column)
+
+
+def respelt(cells: TextColumn, column: Coded) -> list[str]:
+    """A notice of the texts that are read as others, if there are any."""
+    pairs = zip(cells.texts, column.values, strict=True)
+    spellings = {text: value for text, value in pairs if type(value) is str and value != text}
+    if not spellings:
+        return []
+    line, text = cells.first(spellings)
+    where = f" (line {line})" if line else ""
+    more = f", and {len(spellings) - 1:,} more likewise" if len(spellings) > 1 else ""
+    cased = value_key(text, keep_case=True) != value_key(spellings[text], keep_case=True)
+    advice = f"; to keep them apart, {KEEP_CASE}" if cased else ""
+    return [
+        f"column {short_repr(cells.name)}: {short_repr(text)}{where} is read as "
+        f"{short_repr(spellings[text])}{more}{advice}"
+    ]
+
+
+def gaps(column: Column) -> Bools:
+    """For each row, whether its cell is missing."""
+    if isinstance(column, Numbers):
+        return np.asarray(np.isnan(column.array))
+    return np.array([value is None for value in column.values], dtype=bool)[column.codes]
+
+
+def as_weights(sheet: Sheet, at: int) -> Floats:
+    """A column of the rows' weights."""
+    numbers = plain_numbers(sheet, at, codes_too=True)
+    if numbers and (np.isfinite(numbers.array) & (numbers.array >= 0)).all():
+        return numbers.array
+    cells = sheet.cells(at)
+    possible = {text: sheet.layout.notation.read(text) for text in cells.texts}
+    if bad := [text for text, found in possible.items() if not (found and 0 <= found[0] < np.inf)]:
+        line, text = cells.first(bad)
+        raise DataError(
+            f"line {line}, column {short_repr(cells.name)}: a weight must be a finite number, 0 or "
+            f"more, but is {short_repr(text) if text else 'missing'}; correct it"
+        )
+    column = as_numbers(cells, possible, sheet.layout, learning=False)
+    return np.array(column.values, np.float64)[column.codes]

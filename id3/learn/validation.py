@@ -1,0 +1,99 @@
+"""Cross-validation: how well a way of learning does on rows that it has not seen."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable
+from statistics import fmean, stdev
+from typing import Any, Generic
+
+import attrs
+import numpy as np
+
+from id3.arrays import Ints
+from id3.data.encode import encode
+from id3.data.labelled import labelled_rows
+from id3.data.table import Kinds
+from id3.errors import OptionError
+from id3.learn.config import TEXTBOOK, Config
+from id3.learn.grow import Progress
+from id3.learn.induce import fit_encoded
+from id3.score.evaluation import Evaluation, evaluated, from_confusion
+from id3.tree.traverse import Size, size
+from id3.tree.values import L
+from id3.wording import checked_int, format_table
+
+
+@attrs.frozen
+class CrossValidation(Generic[L]):
+    """Each fold's results and its tree's size, and all rows pooled. It prints as a report."""
+
+    folds: tuple[Evaluation[L], ...]
+    sizes: tuple[Size, ...]
+    pooled: Evaluation[L]
+
+    @property
+    def accuracy(self) -> float:
+        """The accuracy over all rows."""
+        return self.pooled.accuracy
+
+    def __str__(self) -> str:
+        accuracies = [fold.accuracy for fold in self.folds]
+        leaves = [each.leaves for each in self.sizes]
+        lines = [["fold", "rows", "accuracy", "leaves"]]
+        for at, fold in enumerate(self.folds):
+            lines.append([str(at + 1), f"{fold.rows:,}", f"{fold.accuracy:.2%}", f"{leaves[at]:,}"])
+        for name, measure in (("mean", fmean), ("standard deviation", stdev)):
+            lines.append([name, "", f"{measure(accuracies):.2%}", f"{measure(leaves):,.1f}"])
+        return f"{format_table(lines)}\n\n{self.pooled}"
+
+
+def cross_validate(
+    rows: object,
+    names: Iterable[str] | None = None,
+    *,
+    label: str | None = None,
+    labels: object = None,
+    kinds: Kinds | None = None,
+    weights: object = None,
+    folds: int = 10,
+    seed: int = 0,
+    config: Config = TEXTBOOK,
+    progress: Progress | None = None,
+) -> CrossValidation[Any]:
+    """Hold out each of `folds` stratified parts in turn, and learn from the rest as `fit` would.
+
+    The data is encoded once, and kinds are inferred from all of it.
+
+    >>> cross_validate([(0, "no"), (1, "yes")] * 5, folds=5).accuracy
+    1.0
+    """
+    given = labelled_rows(rows, names, label, labels, weights, kinds=kinds)
+    fold_of = _dealt(given.labels, folds, seed)
+    given = attrs.evolve(given, features=given.features.kept())
+    data = encode(given, kinds)
+    results, sizes = [], []
+    for fold in range(folds):
+        held_out = fold_of == fold
+        tree = fit_encoded(data, config, (~held_out).nonzero()[0], None)
+        results.append(evaluated(tree, given.take(held_out.nonzero()[0])))
+        sizes.append(size(tree))
+        if progress:
+            progress((fold + 1) / folds)
+    confusion: Counter[Any] = Counter()
+    for result in results:
+        confusion.update(result.confusion)
+    pooled = from_confusion(confusion, len(fold_of), sum(result.unknown for result in results))
+    return CrossValidation(tuple(results), tuple(sizes), pooled)
+
+
+def _dealt(labels: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold: the rows are shuffled, sorted by label, and dealt out like cards."""
+    if checked_int("folds", folds, 2) > len(labels):
+        raise OptionError(
+            f"folds must be an int up to {len(labels)}, the row count, but is {folds}"
+        )
+    draw = random.Random(checked_int("seed", seed, 0)).random  # a stream that will never change
+    luck = np.fromiter(iter(draw, None), np.float64, len(labels))
+    fold_of = np.empty(len(labels), np.intp)
+    fold_of[np.lexsort((luck, labels))] = np.arange(len(labels)) % folds
+    return fold_of

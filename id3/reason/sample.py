@@ -1,0 +1,95 @@
+"""Choosing, from a set of cells, the one that a person would give as an example."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import chain, count
+from typing import Any
+
+from id3.reason.cell_sets import CellSet, all_cells, has_present, holds, members, numbers
+from id3.tree.features import Domain, Domains
+from id3.tree.values import Cell, Value, as_float, int_if_whole
+
+ORDINARY, UNSEEN, MISSING = range(3)
+
+
+def oddness(cells: CellSet, domain: Domain) -> int:
+    """How odd the best example must be: `ORDINARY`, an `UNSEEN` category, or `MISSING`."""
+    if not has_present(cells):
+        return MISSING
+    if (
+        cells.among is not None
+        or domain.numeric
+        or sum(map(len, cells.barred)) < len(domain.categories)
+    ):
+        return ORDINARY
+    return ORDINARY if any(holds(cells, value) for value in domain.categories) else UNSEEN
+
+
+def example_row(region: Mapping[str, CellSet], domains: Domains) -> dict[str, Cell]:
+    """A row of a region. A feature that nothing tests or constrains is left missing."""
+    return {
+        name: example(region.get(name, all_cells(domain)), domain)
+        if domain.tested or name in region
+        else None
+        for name, domain in domains.items()
+    }
+
+
+def example(cells: CellSet, domain: Domain, near: Cell = None) -> Cell:
+    """A known category or a round number if there is one; of numbers, one close to `near`."""
+    if not has_present(cells):
+        return None
+    known = () if domain.numeric else domain.categories
+    listed: Iterator[Any] = (
+        (value for value in known if holds(cells, value)) if cells.among is None else members(cells)
+    )
+    if domain.type == "numbers" and isinstance(near, int | float):
+        found = min(listed, key=partial(_gap, near), default=None)
+    else:
+        found = next(listed, None)
+    if found is None:
+        return unlisted(cells, domain, near)
+    return int(found) if type(found) is bool and domain.type == "numbers" else found
+
+
+def _gap(a: float, b: Any) -> float:
+    return abs(as_float(a) - as_float(b))
+
+
+def unlisted(cells: CellSet, domain: Domain, near: Cell = None) -> Value:
+    """A made-up value of a set that does not list its values."""
+    candidates: Iterator[Value]
+    if domain.type == "text" or any(type(next(iter(layer))) is str for layer in cells.barred):
+        candidates = chain(["other"], (f"other {n}" for n in count(2)))
+    else:
+        candidates = chain(_round_numbers(cells, domain, near), numbers(cells))
+    return _whole_if_short(next(value for value in candidates if holds(cells, value)))
+
+
+def _whole_if_short(value: Value) -> Value:
+    """`18.0` as `18`, while `1e300` stays as it is."""
+    return int_if_whole(value) if isinstance(value, float) and abs(value) < 1e15 else value
+
+
+def _round_numbers(cells: CellSet, domain: Domain, near: Cell) -> Iterator[float]:
+    """Numbers to try first: just inside the bound that is nearer to `near`, else the upper one."""
+    low = None if cells.low == -math.inf else cells.low
+    below = low is not None and isinstance(near, int | float) and near <= low
+    bound, inwards = (low, 1) if below or cells.high is None else (cells.high, -1)
+    if bound is None:
+        yield from _beside(domain.thresholds[0], -1) if domain.thresholds else ()
+        yield from count(0)
+    elif math.isfinite(bound):
+        yield from _beside(bound, inwards)
+
+
+def _beside(bound: float, inwards: int) -> Iterator[float]:
+    """Numbers close to `bound`, with ever more decimals. A bound like 17.5 suggests whole ones."""
+    wholes = abs(math.remainder(bound, 0.5)) <= math.ulp(bound)
+    reach = max(abs(bound) / 5, 1 if wholes else 0)
+    for decimals in range(324):
+        rounded = round(bound, decimals)
+        for number in (rounded, round(rounded + inwards * 10.0**-decimals, decimals)):
+            if abs(number - bound) <= reach:
+                yield number + 0.0

@@ -1,0 +1,177 @@
+"""A tree as arrays, for moving many rows down it together.
+
+Nodes have *slots*, numbered breadth first. A split's children have adjacent slots, and the one
+before them stands for the split itself answering. A row in that slot, or in a leaf's, stays there.
+
+Every cell gets a code: a category that the tree names, or one of four classes of other cells. Where
+each code goes at each test is found by asking the test, so the routing rule is not written again.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import count
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from id3.arrays import Bools, Floats, Ints
+from id3.errors import DataTypeError
+from id3.tree.nodes import Split, Tree
+from id3.tree.routing import Categories, Test, Threshold
+from id3.tree.traverse import levels
+from id3.tree.values import Cell, Value
+
+NUMBER, TEXT, MISSING, UNUSABLE, FIRST_CATEGORY = range(5)  # the codes of cells
+UNKNOWN, FAULTY = 1, 2  # what a move may note about its row
+_NOTE_BITS = 2
+_MOST_TABULATED = 4_000_000  # past this many (test, code) entries, moves are searched for
+
+
+@attrs.frozen(eq=False)
+class Moves:
+    """For each test and code: the child, -1 for none, shifted left over the move's notes.
+
+    A threshold's entry for a number is its upper child.
+    """
+
+    stride: int  # a move's key is `test * stride + code`
+    others: Ints  # (tests, 4) for a cell that the test does not name, by the cell's class
+    keys: Ints  # ascending: the categories that each test does name,
+    named: Ints  # and their moves
+    features: Ints  # (tests,)
+    is_text: Bools  # (features, stride) whether a category is text
+    table: Ints | None = None  # every move by its key, where that is small enough
+
+    def at(self, keys: Ints) -> tuple[Ints, Ints]:
+        """The children and the notes for some keys."""
+        moves = self.search(keys) if self.table is None else self.table.take(keys)
+        return moves >> _NOTE_BITS, moves & ((1 << _NOTE_BITS) - 1)
+
+    def search(self, keys: Ints) -> Ints:
+        test, code = np.divmod(keys, self.stride)
+        kind = np.where(code < FIRST_CATEGORY, code, self.is_text[self.features[test], code])
+        found = self.keys.searchsorted(keys)
+        return np.where(self.keys[found] == keys, self.named[found], self.others[test, kind])
+
+
+@attrs.frozen(eq=False)
+class CompiledTree:
+    nodes: tuple[Tree[Any], ...]  # (slots,)
+    labels: NDArray[np.object_]  # (slots,)
+    resting: Bools  # (slots,) whether a row here has its answer
+    second: Ints  # (slots,) the slot of child 1; for a resting row, its own
+    feature: Ints  # (slots,)
+    threshold: Floats  # (slots,) NaN for other tests
+    key: Ints  # (slots,) the key of the slot's move for code 0
+    features: tuple[str, ...]
+    categories: tuple[Mapping[Value, int], ...]  # each feature's, with their codes
+    has_thresholds: bool
+    only_thresholds: bool
+    moves: Moves
+
+
+def compile_tree(tree: Tree[Any]) -> CompiledTree:
+    splits = [node for level in levels(tree) for node in level if type(node) is Split]
+    nodes, own_slots = [tree], []  # where each split itself answers
+    for split in splits:
+        own_slots.append(len(nodes))
+        nodes.append(split)
+        nodes += split.children
+    own = np.array(own_slots, np.intp)
+    resting = np.array([type(node) is not Split for node in nodes], bool)
+    resting[own] = True
+    slots = (~resting).nonzero()[0]  # of the splits, in their order
+    feature_index: defaultdict[str, int] = defaultdict(count().__next__)
+    split_features = [feature_index[split.feature] for split in splits]
+    tests, split_tests = _distinct_tests(splits, split_features)
+    categories, moves = _moves(tests, len(feature_index))
+
+    def column(rest: Any, of_splits: Any) -> Any:
+        values = np.full(len(nodes), rest)
+        values[slots] = of_splits
+        return values
+
+    limits = [split.test.value if type(split.test) is Threshold else math.nan for split in splits]
+    return CompiledTree(
+        nodes=tuple(nodes),
+        labels=np.fromiter([node.label for node in nodes], object, len(nodes)),
+        resting=resting,
+        second=column(np.arange(len(nodes)), own + 2),  # past its own slot and child 0
+        feature=column(0, split_features),
+        threshold=column(math.nan, limits),
+        key=column(len(tests), split_tests) * moves.stride,
+        features=tuple(feature_index),
+        categories=categories,
+        has_thresholds=any(type(test) is Threshold for _, test in tests),
+        only_thresholds=all(type(test) is Threshold for _, test in tests),
+        moves=moves,
+    )
+
+
+def _distinct_tests(
+    splits: list[Split[Any]], features: list[int]
+) -> tuple[list[tuple[int, Test]], list[int]]:
+    """The distinct (feature, test) pairs, ignoring thresholds' values; and each split's index."""
+    index: dict[object, int] = {}
+    tests: list[tuple[int, Test]] = []
+    whose = []
+    for split, feature in zip(splits, features, strict=True):
+        test = split.test
+        key = feature, type(test), test.missing if type(test) is Threshold else id(test)
+        if key not in index:
+            index[key] = len(tests)
+            tests.append((feature, test))
+        whose.append(index[key])
+    return tests, whose
+
+
+def _moves(tests: list[tuple[int, Test]], features: int) -> tuple[tuple[Any, ...], Moves]:
+    categories: list[dict[Any, int]] = [{} for _ in range(features)]
+    entries = []  # (test, code, move)
+    for at, (feature, test) in enumerate(tests):
+        if isinstance(test, Categories):
+            codes = categories[feature]
+            entries += [
+                (at, codes.setdefault(value, FIRST_CATEGORY + len(codes)), child << _NOTE_BITS)
+                for child, group in enumerate(test.groups)
+                for value in group
+                if value is not None
+            ]
+    stride = FIRST_CATEGORY + max(map(len, categories), default=0)
+    is_text = np.zeros((features + 1, stride), bool)
+    for row, codes in zip(is_text, categories, strict=False):
+        row[FIRST_CATEGORY : FIRST_CATEGORY + len(codes)] = [type(value) is str for value in codes]
+    entries.append((len(tests) + 1, 0, 0))  # past every key, so that a search always lands
+    named = np.array(sorted(entries))
+    rest = [1 << _NOTE_BITS] * FIRST_CATEGORY
+    moves = Moves(
+        stride,
+        np.array([*(_other_moves(test) for _, test in tests), rest], np.int32),
+        named[:, 0] * stride + named[:, 1],
+        named[:, 2].astype(np.int32),
+        np.array([*(feature for feature, _ in tests), features]),
+        is_text,
+    )
+    if (size := (len(tests) + 1) * stride) <= _MOST_TABULATED:
+        moves = attrs.evolve(moves, table=moves.search(np.arange(size)))
+    return tuple(categories), moves
+
+
+def _other_moves(test: Test) -> list[int]:
+    """Where a test sends the four classes of cells that it does not name."""
+    text = "?"
+    while isinstance(test, Categories) and test.knows(text):
+        text += "?"
+    refused = -1 << _NOTE_BITS | FAULTY
+
+    def move(cell: Cell) -> int:
+        try:
+            child = test.route(cell)
+        except DataTypeError:
+            return refused
+        return (-1 if child is None else child) << _NOTE_BITS | (0 if test.knows(cell) else UNKNOWN)
+
+    return [move(math.nan), move(text), move(None), refused]  # NaN is no category, and is not <=
