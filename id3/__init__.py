@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         ColumnError as ColumnError,
         DataError as DataError,
         DataTypeError as DataTypeError,
+        DataWarning as DataWarning,
         ExportError as ExportError,
         FormatError as FormatError,
         ID3Error as ID3Error,
@@ -93,7 +94,7 @@ else:
         "codecs.json_writer": "to_json",
         "codecs.nested": "from_dict to_dict",
         "codecs.pickle": "from_pickle to_pickle",
-        "errors": "ColumnError DataError DataTypeError ExportError FormatError "
+        "errors": "ColumnError DataError DataTypeError DataWarning ExportError FormatError "
         "ID3Error MissingDependencyError OptionError TreeError UnknownValueError",
         "export.javascript": "to_javascript",
         "export.onnx": "to_onnx",

@@ -1,7 +1,7 @@
-"""The errors that id3 raises.
+"""The errors that id3 raises, and its one warning.
 
-Each is an `ID3Error` and also the built-in error that a caller would catch. Each holds only its
-message, so it can be pickled.
+Each error is an `ID3Error` and also the built-in error that a caller would catch. It holds only
+its message, so it can be pickled.
 """
 
 
@@ -45,6 +45,17 @@ class ExportError(ID3Error, ValueError):
 
 class MissingDependencyError(ID3Error, ImportError):
     """An optional package or program is not installed."""
+
+
+class DataWarning(UserWarning):
+    """Data was not taken as it stands, or may not be what was meant.
+
+    `topic` is a fixed word for what was noticed, and `column` names the column, if there is one.
+    """
+
+    def __init__(self, message: str, topic: str = "", column: str | None = None) -> None:
+        super().__init__(message)
+        self.topic, self.column = topic, column
 
 
 def missing_extra(user: str, extra: str) -> MissingDependencyError:

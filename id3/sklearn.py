@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from id3.data.frames import from_frame
-from id3.data.inputs import as_table
-from id3.data.table import DataTable, Kinds
+from id3.data.roles import Kinds
+from id3.data.source import as_table
+from id3.data.table import DataTable
 from id3.errors import missing_extra
 from id3.learn.config import TEXTBOOK, Config, Criterion, checked_config
 from id3.learn.fit import fit

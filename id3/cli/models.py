@@ -6,10 +6,8 @@ import click
 
 import id3
 from id3.cli import reports
-from id3.cli.forms import PICTURES, PROGRAMS, implied
 from id3.cli.options import json_option, output_option
-from id3.cli.streams import put
-from id3.cli.terminal import say
+from id3.cli.streams import PICTURES, PROGRAMS, implied, put, say
 
 
 @click.command()
@@ -40,7 +38,7 @@ def show(
     if highlight:
         from id3.cli.rows import typed_row
 
-        options["row"] = typed_row(tree, highlight)
+        options["row"] = typed_row(tree, highlight, {})
     result = id3.rules(tree) if form == "rules" else getattr(id3, f"to_{form}")(tree, **options)
     put(result, output, model, form=form)
 

@@ -2,18 +2,18 @@
 
 import functools
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args, get_origin
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 import attrs
 import click
 
 from id3.learn.config import ROBUST, TEXTBOOK, Config
-
-if TYPE_CHECKING:
-    from id3.files.options import FileOptions
+from id3.wording import short_repr
 
 Command: TypeAlias = Callable[..., Any]
+Keywords: TypeAlias = dict[str, Any]
 
 _MOST_SKIPPED = 1_000_000
 _NO_PRUNING = {"confidence": None, "parsimony": 0}
@@ -53,12 +53,11 @@ def _lines(context: object, option: object, given: tuple[str, ...]) -> set[int]:
 
 def _file_options(
     *, separator: str | None, names: str | None, no_quotes: bool, **rest: Any
-) -> "FileOptions":
-    from id3.files.options import FileOptions
-
+) -> Keywords:
+    """The keyword arguments of `read_csv`."""
     separator = "\t" if separator in ("tab", r"\t") else separator
     listed = None if names is None else [name.strip() for name in names.split(",")]
-    return FileOptions(separator=separator, names=listed, quotes=not no_quotes, **rest)
+    return {"separator": separator, "names": listed, "quotes": not no_quotes, **rest}
 
 
 def _flag(name: str, help: str) -> Callable[[Command], Command]:
@@ -109,7 +108,7 @@ labelled_file_options = _bundle(
 
 
 @attrs.frozen
-class Roles:
+class ColumnOptions:
     """What the user says of the columns, by name."""
 
     label: str | None
@@ -119,11 +118,31 @@ class Roles:
     all_categorical: bool
     weights: str | None
 
+    def keywords(self, names: Sequence[str]) -> Keywords:
+        """The same as keyword arguments of `fit`, spelt as the file's `names` are."""
+        from id3.files.layout import find_name, find_names
+
+        def spelt(name: str) -> str:
+            return names[find_name(name, names)]
+
+        named = {"label": self.label, "weights": self.weights}
+        found = {role: spelt(name) for role, name in named.items() if name is not None}
+        kinds: dict[str, str] = defaultdict(lambda: "categorical") if self.all_categorical else {}
+        for kind in ("ignore", "categorical", "numeric"):
+            for text in getattr(self, kind):
+                for name in map(spelt, [text] if find_names([text], names) else text.split(",")):
+                    if kinds.setdefault(name, kind) != kind:
+                        raise click.UsageError(
+                            f"column {short_repr(name)} is given two kinds, {kinds[name]} and "
+                            f"{kind}"
+                        )
+        return {**found, "kinds": kinds}
+
 
 weights_option = click.option("--weights", metavar="NAME", help="A column of the rows' weights.")
-role_options = _bundle(
-    "roles",
-    Roles,
+column_options = _bundle(
+    "columns",
+    ColumnOptions,
     label=click.option("--label", metavar="NAME", help="The column to learn, if not the last."),
     ignore=_names("--ignore", "A column to leave out. Repeatable, or A,B,C."),
     categorical=_names("--categorical", "A column of categories, whatever it looks like."),

@@ -1,47 +1,46 @@
-"""Single rows, from a file or from the command's arguments."""
+"""Rows for a saved tree, from a file of any length or from arguments; and its answers, as CSV."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Any
 
 import attrs
 import click
+import numpy as np
 
-from id3.cli.terminal import note
-from id3.data.table import DataTable
-from id3.files.match import known_value
-from id3.files.options import FileOptions
-from id3.files.reading import Reading, read_for_tree
-from id3.files.sheet import stream_sheets
-from id3.files.spelling import find_names
-from id3.reason.explain import explain
+import id3
+from id3.cli.options import Keywords
+from id3.data.roles import Roles
+from id3.data.source import Notice, read_rows, warn
+from id3.data.table import CodedColumn, DataTable
+from id3.files.layout import Layout, find_names
+from id3.files.reader import FilePart, read_cell, read_parts
+from id3.files.writer import csv_header, csv_lines
+from id3.score.batch import Answers, answer
 from id3.tree.features import tested_domains
 from id3.tree.nodes import Tree
+from id3.tree.predict import shares
+from id3.tree.traverse import labels_of
 from id3.tree.values import Cell, int_if_whole, normalise_cell
-from id3.wording import format_list, short_repr
+from id3.wording import format_list, format_quantity, short_repr
 
-_SUBJECT = re.compile(r"""['"]: ['"]""")  # what follows the column's name in a notice about it
+_CELLS_AT_ONCE = 1 << 20
 
 
-def readings(tree: Tree[Any], file: IO[bytes], options: FileOptions) -> Iterator[Reading]:
-    """A file of any length, a part at a time. Only the first notice on each subject is kept."""
-    subjects: set[str] = set()
-    for sheet in stream_sheets(file, options):
-        found = read_for_tree(sheet, tree, False, None)
-        notices = {_SUBJECT.split(notice)[0]: notice for notice in found.notices}
-        yield attrs.evolve(found, notices=tuple(notices[s] for s in notices if s not in subjects))
-        subjects.update(notices)
+def tables_for(
+    tree: Tree[Any], file: IO[bytes], options: Keywords
+) -> Iterator[tuple[FilePart, DataTable]]:
+    """Each part of a file, and its rows as the tree reads them."""
+    for part in read_parts(file, **options):
+        yield part, read_rows(part, Roles(), tree).table
 
 
 def row_of(table: DataTable, at: int) -> dict[str, Cell]:
     """One row of a table, by name."""
     columns = zip(table.names or (), table.columns, strict=True)
-    return {name: _tidy(normalise_cell(column.cell(at))) for name, column in columns}
+    return {name: _tidy(column.cell(at)) for name, column in columns}
 
 
-def typed_row(
-    tree: Tree[Any], pairs: Sequence[str], options: FileOptions | None = None
-) -> dict[str, Cell]:
+def typed_row(tree: Tree[Any], pairs: Sequence[str], options: Keywords) -> dict[str, Cell]:
     """Arguments of the form NAME=VALUE, read as the cells of a file would be."""
     known = tested_domains(tree)
     names = tree.schema.names if tree.schema else tuple(known)
@@ -52,10 +51,8 @@ def typed_row(
             raise click.UsageError(f"{short_repr(name)} is given twice")
         row[name] = None
         if name in known:
-            cell, notices = known_value(name, text, known[name], options or FileOptions())
-            row[name] = _tidy(cell)
-            note(notices)
-    for step in explain(tree, dict.fromkeys(known) | row).steps:
+            row[name] = _tidy(read_cell(text, known[name], **options))
+    for step in id3.explain(tree, dict.fromkeys(known) | row).steps:
         if step.feature not in row:
             raise click.UsageError(
                 f"this row needs {short_repr(step.feature)} too; add NAME=VALUE, or NAME= for "
@@ -75,6 +72,84 @@ def _name_and_value(pair: str, names: Sequence[str]) -> tuple[str, str]:
     )
 
 
-def _tidy(cell: Cell) -> Cell:
-    """A whole number as the int that the user typed."""
+def _tidy(value: object) -> Cell:
+    """A cell's built-in value, with a whole number as the int that the user typed."""
+    cell = normalise_cell(value)
     return int_if_whole(cell) if isinstance(cell, float) and abs(cell) < 2**53 else cell
+
+
+@attrs.frozen
+class PredictOptions:
+    """What `predict` is asked for."""
+
+    only_predictions: bool
+    probabilities: bool
+    strict: bool
+    tabs: bool  # between cells, whatever the input has
+
+
+def write_predictions(
+    tree: Tree[Any],
+    file: IO[bytes],
+    options: Keywords,
+    wanted: PredictOptions,
+    write: Callable[[str], None],
+) -> None:
+    """Write every row with its answer, and warn of those that met an unknown value."""
+    classes = labels_of(tree) if wanted.probabilities else ()
+    rows, unknown, first_unknown = 0, 0, ""
+    for number, (part, table) in enumerate(tables_for(tree, file, options)):
+        answers, layout = answer(tree, table), part.sheet.layout
+        separator = "\t" if wanted.tabs else layout.separator
+        if not unknown and answers.unknown.any():
+            first_unknown = _unknown_value(tree, part, table, int(answers.unknown.argmax()))
+            if wanted.strict:
+                raise id3.UnknownValueError(
+                    f"{first_unknown} is unknown to the split that this row reaches; "
+                    "leave out --strict to get its best answer"
+                )
+        if number == 0:
+            added = ["prediction", *(f"probability({label})" for label in classes)]
+            write(csv_header(layout, added, separator, own=not wanted.only_predictions))
+        echoed = () if wanted.only_predictions else part.sheet.columns
+        for some in _slices(table.length, len(classes)):
+            columns = [
+                *(column.take(some) for column in echoed),
+                *_answered(answers, some, classes, layout),
+            ]
+            write(csv_lines(columns, separator))
+        rows += table.length
+        unknown += int(np.count_nonzero(answers.unknown))
+    if unknown:
+        message = (
+            f"{unknown:,} of {format_quantity(rows, 'row')} met a value that a split does not "
+            f"know, and got its best answer; first on {first_unknown}"
+        )
+        warn([Notice("unknown", None, message)])
+
+
+def _slices(rows: int, classes: int) -> Iterator[Any]:
+    """The rows in parts, so that the probabilities of many classes need little memory."""
+    step = max(1, _CELLS_AT_ONCE // (classes + 1))
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def _answered(
+    answers: Answers[Any], rows: Any, classes: Sequence[object], layout: Layout
+) -> list[CodedColumn]:
+    """The column of labels, and one of probabilities for each class, worked out once a node."""
+    reached, codes = np.unique(answers.reached[rows], return_inverse=True)
+    nodes = [answers.nodes[at] for at in reached.tolist()]
+    columns = [CodedColumn(codes, tuple(str(node.label) for node in nodes))]
+    found = list(map(shares, nodes)) if classes else []
+    mark = layout.notation.mark or "."
+    for label in classes:
+        texts = (repr(each.get(label, 0.0)).replace(".", mark) for each in found)
+        columns.append(CodedColumn(codes, tuple(texts)))
+    return columns
+
+
+def _unknown_value(tree: Tree[Any], part: FilePart, table: DataTable, at: int) -> str:
+    step = next(step for step in id3.explain(tree, row_of(table, at)).steps if not step.known)
+    value = "a missing cell" if step.value is None else short_repr(step.value)
+    return f"line {part.sheet.lines[at]}, column {short_repr(step.feature)}: {value}"

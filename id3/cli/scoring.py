@@ -2,25 +2,21 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import id3
 from id3.cli import reports
-from id3.cli.forms import suffix_of
 from id3.cli.options import (
+    Keywords,
     file_options,
     json_option,
     labelled_file_options,
     output_option,
     weights_option,
 )
-from id3.cli.streams import put, reading, writing
-from id3.cli.terminal import note
-
-if TYPE_CHECKING:
-    from id3.files.options import FileOptions
+from id3.cli.streams import catching_notices, note, put, read_file, reading, suffix_of, writing
 
 
 @click.command()
@@ -31,19 +27,21 @@ if TYPE_CHECKING:
 @click.option("--probabilities", is_flag=True, help="Add a column for each class.")
 @click.option("--strict", is_flag=True, help="Stop at a value that a split does not know.")
 @file_options
-def predict(model: str, file: str, output: str, options: "FileOptions", **flags: bool) -> None:
+def predict(model: str, file: str, output: str, options: Keywords, **flags: bool) -> None:
     """Write the rows of FILE as CSV, with a column of predictions."""
-    from id3.cli.predictions import Wanted, write_predictions
+    from id3.cli.rows import PredictOptions, write_predictions
 
     tree = id3.load(model)
     bar = output != "-" or not sys.stdout.isatty()  # rows on the screen are progress enough
-    wanted = Wanted(**flags, tabs=suffix_of(output) == ".tsv")
+    wanted = PredictOptions(**flags, tabs=suffix_of(output) == ".tsv")
+    notices: list[str] = []  # they wait until the rows are written and the bar is gone
     with (
+        catching_notices(notices.append),
         writing(output, model, file, form="csv") as write,
         reading(file, "Predicting", bar=bar) as source,
     ):
-        notices = write_predictions(tree, source, options, wanted, write)
-    note(notices)
+        write_predictions(tree, source, options, wanted, write)
+    note(*notices)
 
 
 @click.command()
@@ -58,20 +56,12 @@ def evaluate(
     file: str,
     label: str | None,
     weights: str | None,
-    options: "FileOptions",
+    options: Keywords,
     as_json: bool,
 ) -> None:
     """Report how well a tree predicts the labels in FILE."""
-    from id3.files.reading import read_for_tree, read_weights
-    from id3.files.sheet import read_sheet
-
     tree = id3.load(model)
-    with reading(file) as source:
-        found = read_for_tree(read_sheet(source, options), tree, True, label)
-    note(found.notices)
-    result = id3.evaluate(
-        tree, found.table, label=found.label, weights=read_weights(found, weights)
-    )
+    result = id3.evaluate(tree, read_file(file, options), label=label, weights=weights)
     put(reports.dumps(reports.evaluation(result)) if as_json else result)
 
 
@@ -87,7 +77,7 @@ def evaluate(
 @file_options
 @json_option
 def explain(
-    model: str, given: tuple[str, ...], row: int | None, options: "FileOptions", as_json: bool
+    model: str, given: tuple[str, ...], row: int | None, options: Keywords, as_json: bool
 ) -> None:
     """Say why rows get their labels.
 
@@ -106,19 +96,18 @@ def explain(
 
 
 def _explain_file(
-    tree: "id3.Tree[Any]", path: str, only: int | None, options: "FileOptions", as_json: bool
+    tree: "id3.Tree[Any]", path: str, only: int | None, options: Keywords, as_json: bool
 ) -> None:
-    from id3.cli.rows import readings, row_of
+    from id3.cli.rows import row_of, tables_for
 
     count = 0
     with writing("-", path) as write, reading(path, bar=False) as file:
-        for found in readings(tree, file, options):
-            note(found.notices)
-            for at, line in enumerate(found.sheet.lines.tolist()):
+        for part, table in tables_for(tree, file, options):
+            for at, line in enumerate(part.sheet.lines.tolist()):
                 count += 1
                 if only not in (None, count):
                     continue
-                result = id3.explain(tree, row_of(found.table, at))
+                result = id3.explain(tree, row_of(table, at))
                 if as_json:
                     report = {"row": count, "line": line} | reports.explanation(result)
                     write(reports.dumps(report, indent=None) + "\n")

@@ -4,12 +4,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
+import attrs
 
+from id3.cli.options import Keywords
+from id3.data.roles import Roles
+from id3.data.source import Source, SourceTable
 from id3.data.table import DataTable
-from id3.files.advice import argument
-from id3.files.options import FileOptions
-from id3.files.values import gaps
+from id3.files.options import argument
 from id3.learn.config import Config
 from id3.tree.nodes import Leaf, Tree
 from id3.tree.schema import KINDS
@@ -19,12 +20,25 @@ _MOST_LISTED = 40
 _MOST_CLASSES = 6
 
 
-def facts(table: DataTable, tree: Tree[Any]) -> dict[str, Any]:
+@attrs.define
+class WatchedSource(Source):
+    """A source that keeps what it gave, so that the summary need not read it again."""
+
+    source: Source
+    table: DataTable = attrs.field(init=False)
+
+    def read(self, roles: Roles, tree: Tree[Any] | None) -> SourceTable:
+        found = self.source.read(roles, tree)
+        self.table = found.table
+        return found
+
+
+def facts(source: WatchedSource, tree: Tree[Any]) -> dict[str, Any]:
     """What was read, as data."""
-    schema = tree.schema
+    table, schema = source.table, tree.schema
     assert schema is not None
     columns = zip(table.names or (), table.columns, strict=True)
-    missing = {name: int(np.count_nonzero(gaps(column))) for name, column in columns}
+    missing = {name: int(column.gaps().sum()) for name, column in columns}
     return {
         "rows": table.length,
         "label": schema.label,
@@ -79,11 +93,13 @@ def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
     return [f"the tree is one leaf, so it always answers {short_repr(tree.label)}: {cause}"]
 
 
-def unsaved_options(options: FileOptions) -> list[str]:
+def unsaved_options(options: Keywords) -> list[str]:
     """A notice of the options without which the same cells would be read as other values."""
-    flags = [f"--missing {argument(text)}" for text in sorted(options.missing)]
-    flags += [f"--decimal {options.decimal}"] * bool(options.decimal)
-    flags += ["--keep-case"] * options.keep_case + ["--no-quotes"] * (not options.quotes)
+    flags = [
+        f"--missing {argument(text)}" for text in sorted(set(map(str.strip, options["missing"])))
+    ]
+    flags += [f"--decimal {options['decimal']}"] * bool(options["decimal"])
+    flags += ["--keep-case"] * options["keep_case"] + ["--no-quotes"] * (not options["quotes"])
     if not flags:
         return []
     return [

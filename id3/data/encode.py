@@ -1,17 +1,19 @@
 """Examples as the learner sees them: each feature of one kind, and each cell a rank."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
 import numpy as np
 
 from id3.arrays import Floats, Ints
-from id3.data.labelled import LabelledRows
-from id3.data.ranks import Ranked, ranked_cells
-from id3.data.table import Coded, Kinds
-from id3.errors import ColumnError, DataError, DataTypeError, OptionError
-from id3.tree.schema import KINDS, Kind, Schema
+from id3.data.labelled import LabelledRows, labelled_rows
+from id3.data.ranks import RankedColumn, ranked_cells
+from id3.data.roles import Kinds
+from id3.data.source import ColumnValues, Rows
+from id3.data.table import CodedColumn
+from id3.errors import DataError, DataTypeError
+from id3.tree.schema import Kind, Schema
 from id3.tree.values import as_float, int_if_whole
 from id3.wording import short_repr
 
@@ -44,10 +46,23 @@ class TrainingSet:
         return attrs.evolve(self, features=features, codes=self.codes[chosen])
 
 
-def encode(examples: LabelledRows, kinds: Kinds | None) -> TrainingSet:
-    """Settle each column's kind, from `kinds` or else from its values, and rank its cells."""
+def training_set(
+    rows: Rows,
+    names: Iterable[str] | None,
+    label: str | None,
+    labels: ColumnValues | None,
+    weights: str | ColumnValues | None,
+    kinds: Kinds | None,
+) -> TrainingSet:
+    """Read and encode labelled rows. The table between the two is not kept while a tree grows."""
+    examples = labelled_rows(rows, names, label, labels, weights, kinds=kinds)
+    return encode(examples, examples.kinds)
+
+
+def encode(examples: LabelledRows, kinds: Mapping[str, Kind] | None) -> TrainingSet:
+    """Rank each column's cells. One that is not in `kinds` takes the kind of its values."""
     names = examples.features.names or ()
-    wanted = _wanted(kinds, names)
+    wanted = dict(kinds or {})
     features, codes = [], []
     for at, name in enumerate(names):
         if wanted.get(name) == "ignore":
@@ -60,7 +75,7 @@ def encode(examples: LabelledRows, kinds: Kinds | None) -> TrainingSet:
                 f"write label={short_repr(name)}, or drop the column"
             )
         if name not in wanted:
-            declared = isinstance(column, Coded) and column.categorical
+            declared = isinstance(column, CodedColumn) and column.categorical
             wanted[name] = "categorical" if declared else _inferred(found.values)
         numeric = wanted[name] == "numeric"
         values = _numbers(found, name) if numeric else _categories(found)
@@ -76,31 +91,18 @@ def encode(examples: LabelledRows, kinds: Kinds | None) -> TrainingSet:
     )
 
 
-def _wanted(kinds: Kinds | None, names: tuple[str, ...]) -> dict[str, Kind]:
-    if kinds is None:
-        return {}
-    for kind in kinds.values() if isinstance(kinds, Mapping) else [kinds]:
-        if not isinstance(kind, str) or kind not in KINDS:
-            raise OptionError(f"a kind must be one of {KINDS}, but got {short_repr(kind)}")
-    if not isinstance(kinds, Mapping):
-        return dict.fromkeys(names, kinds)
-    if strays := sorted(map(short_repr, kinds.keys() - set(names))):
-        raise ColumnError(f"`kinds` names {strays[0]}, but the features are {short_repr(names)}")
-    return dict(kinds)
-
-
 def _inferred(values: Any) -> Kind:
     text = len(values) and isinstance(values[0], str)
     flag = len(values) <= 2 and all(value in (0, 1) for value in values)
     return "categorical" if text or flag else "numeric"
 
 
-def _categories(found: Ranked) -> list[Any]:
+def _categories(found: RankedColumn) -> list[Any]:
     values = found.values if isinstance(found.values, list) else found.values.tolist()
     return [*(values if values and isinstance(values[0], str) else map(int_if_whole, values)), None]
 
 
-def _numbers(found: Ranked, name: str) -> Floats:
+def _numbers(found: RankedColumn, name: str) -> Floats:
     values = found.values
     if isinstance(values, list):
         if values and isinstance(values[0], str):

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from id3.data.columns import column
 from id3.data.ranks import coded_numbers
-from id3.data.table import Coded, Column, DataTable, Numbers, OnDemand
+from id3.data.table import CodedColumn, Column, DataTable, NumberColumn, OnDemand, column
 from id3.errors import DataError, DataTypeError
 from id3.tree.rows import column_names
 
@@ -89,8 +88,8 @@ def _numpy(array: NDArray[Any]) -> Column | None:
     if array.dtype.kind in "OUT" or np.ma.isMaskedArray(array):
         return column(array.tolist())
     if array.dtype.kind == "b":
-        return Coded(array.astype(np.uint8), (False, True))
-    return Numbers(array)
+        return CodedColumn(array.astype(np.uint8), (False, True))
+    return NumberColumn(array)
 
 
 def _pandas(series: Any) -> Column | None:
@@ -102,12 +101,12 @@ def _pandas(series: Any) -> Column | None:
     if isinstance(dtype, pd.ArrowDtype):
         return _arrow(pd.array(series).__arrow_array__())
     if dtype.kind == "f":
-        return Numbers(series.to_numpy(np.float64, na_value=np.nan))
+        return NumberColumn(series.to_numpy(np.float64, na_value=np.nan))
     categorical = isinstance(dtype, pd.CategoricalDtype)
     if not (categorical or dtype.kind in "biu" or isinstance(dtype, pd.StringDtype)):
         return None
     codes, values = series.factorize()  # -1 is missing
-    return Coded(codes + 1, (None, *values.tolist()), categorical)
+    return CodedColumn(codes + 1, (None, *values.tolist()), categorical)
 
 
 def _polars(series: Any) -> Column | None:
@@ -122,7 +121,7 @@ def _polars(series: Any) -> Column | None:
         text = series.cast(pl.String)
         values = text.unique().drop_nulls()
         codes = text.cast(pl.Enum(values)).to_physical().cast(pl.Int32).fill_null(len(values))
-        return Coded(codes.to_numpy(), (*values.to_list(), None), dtype != pl.String)
+        return CodedColumn(codes.to_numpy(), (*values.to_list(), None), dtype != pl.String)
     if dtype.is_numeric() or dtype in (pl.Boolean, pl.Null, pl.Object):
         return column(series.to_list())
     return None
@@ -134,8 +133,8 @@ def _arrow(array: Any) -> Column | None:
     kind = array.type
     if pa.types.is_dictionary(kind):  # its chunks may differ in their dictionaries
         found = _arrow(array.cast(kind.value_type))
-        found = coded_numbers(found) if isinstance(found, Numbers) else found
-        return None if found is None else Coded(found.codes, found.values, categorical=True)
+        found = coded_numbers(found) if isinstance(found, NumberColumn) else found
+        return None if found is None else CodedColumn(found.codes, found.values, categorical=True)
     if pa.types.is_floating(kind) or (pa.types.is_integer(kind) and not array.null_count):
         return _numpy(array.to_numpy(zero_copy_only=False))
     if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
@@ -150,4 +149,4 @@ def _arrow(array: Any) -> Column | None:
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     values = encoded.dictionary.to_pylist()
-    return Coded(encoded.indices.fill_null(len(values)).to_numpy(), (*values, None))
+    return CodedColumn(encoded.indices.fill_null(len(values)).to_numpy(), (*values, None))

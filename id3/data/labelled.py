@@ -1,17 +1,19 @@
 """Labelled rows: which column is the label, what each is called, and how much each row weighs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
 from id3.arrays import Floats, Ints
-from id3.data.inputs import as_column, as_table, check_distinct
 from id3.data.ranks import ranked_cells, ranked_labels
-from id3.data.table import Column, DataTable, Kinds, Source
+from id3.data.roles import Kinds, Roles, positions_of
+from id3.data.source import ColumnValues, Rows, as_column, check_distinct, read_rows
+from id3.data.table import Column, DataTable
 from id3.errors import ColumnError, DataError, DataTypeError, OptionError
 from id3.tree.nodes import Tree
+from id3.tree.schema import Kind
 from id3.tree.traverse import tests_of
 from id3.tree.values import as_float, normalise_cell
 from id3.wording import short_repr
@@ -30,6 +32,7 @@ class LabelledRows:
     label: str | None  # the label's name
     weights: Floats | None
     series: str | None  # the name that `labels=` came with
+    kinds: Mapping[str, Kind]  # of the features that are given one
 
     def take(self, chosen: Ints) -> "LabelledRows":
         """Some of the rows that count."""
@@ -42,11 +45,11 @@ class LabelledRows:
 
 
 def labelled_rows(
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None,
     label: str | None,
-    labels: object,
-    weights: object,
+    labels: ColumnValues | None,
+    weights: str | ColumnValues | None,
     *,
     kinds: Kinds | None = None,
     tree: Tree[Any] | None = None,
@@ -59,9 +62,13 @@ def labelled_rows(
             "`label` is a column's name, as text; to pass the labels, write labels=..."
         )
     given = _checked_names(names)
-    if isinstance(rows, Source):
-        rows = rows.table(tree, labelled=labels is None, label=label, kinds=kinds)
-    table = as_table(rows, given)
+    weighings = {"weights": weights}  # each is a column's name, or its values, or None
+    named = {role: name for role, name in weighings.items() if isinstance(name, str)}
+    roles = Roles(
+        labelled=labels is None, label=label, names=given, kinds=kinds, weight_columns=named
+    )
+    found = read_rows(rows, roles, tree)
+    table = found.table
     if not table.length:
         raise DataError("there are no rows; at least one is needed")
     if odd := [name for name in table.names or () if not isinstance(name, str)]:
@@ -77,10 +84,23 @@ def labelled_rows(
     elif table.names is None:
         features, answers, label = _label_by_position(table, given, label)
     else:
-        features, answers, label = _label_apart(table, given, label, tree)
-    kept, heavy = _weighed(weights, table.length)
-    found = ranked_labels(answers, f"the label {short_repr(label)}" if label else "the label", kept)
-    return LabelledRows(features, kept, found.codes, tuple(found.values), label, heavy, series)
+        label = roles.label_among(table.names, tree) if found.label is None else found.label
+        if tree and roles.label is None:
+            _refuse_feature(label, tree)
+        features, answers, label = _label_apart(table, given, label)
+    declared = roles.feature_kinds(features.names or (), label if roles.labelled else None)
+    whole = features if table.names is None else table  # `names` may leave the weights out
+    columns = {
+        role: found.weight_columns.get(role) or _column_of(value, f"`{role}`", whole)
+        for role, value in weighings.items()
+        if value is not None
+    }
+    kept, heavy = _weighed(columns.get("weights"))
+    ranked = ranked_labels(
+        answers, f"the label {short_repr(label)}" if label else "the label", kept
+    )
+    classes = tuple(ranked.values)
+    return LabelledRows(features, kept, ranked.codes, classes, label, heavy, series, declared)
 
 
 def _checked_names(names: Iterable[str] | None) -> tuple[str, ...] | None:
@@ -111,15 +131,13 @@ def _schema_names(tree: Tree[Any], width: int, labelled: bool) -> tuple[str, ...
 
 
 def _label_apart(
-    table: DataTable, names: tuple[str, ...] | None, label: str | None, tree: Tree[Any] | None
+    table: DataTable, names: tuple[str, ...] | None, label: str
 ) -> tuple[DataTable, Column, str | None]:
     """Take the label out of named columns. `names`, if given, picks and orders the features."""
     columns = table.names or ()
-    if label is None:
-        label = _label_name(columns, names, tree)
-    answers = table.columns[_positions(columns, [label])[0]]
+    answers = table.columns[positions_of([label], columns)[0]]
     features = tuple(name for name in (columns if names is None else names) if name != label)
-    return table.select(_positions(columns, features), features), answers, label
+    return table.select(positions_of(features, columns), features), answers, label
 
 
 def _label_by_position(
@@ -133,26 +151,18 @@ def _label_by_position(
         return table.select(range(width - 1), names), table.columns[-1], label
     if len(names) != width:
         raise _wrong_count(names, width, ", with or without the label")
-    return _label_apart(attrs.evolve(table, names=names), None, label, None)
+    return _label_apart(
+        attrs.evolve(table, names=names), None, names[-1] if label is None else label
+    )
 
 
-def _label_name(
-    columns: tuple[str, ...], names: tuple[str, ...] | None, tree: Tree[Any] | None
-) -> str:
-    """The label among named columns: the one that the tree was trained on, else the last."""
-    schema = tree.schema if tree else None
-    if schema and schema.label is not None and (names is None or schema.label in columns):
-        return schema.label
-    _positions(columns, names or ())
-    if names is not None and not set(columns[:-1]) <= set(names):
-        raise OptionError("`names` leaves columns out, so say which is the label with label=...")
-    last = names[-1] if names and len(names) == len(columns) else columns[-1]
-    if tree and last in (schema.names if schema else tests_of(tree)):
+def _refuse_feature(label: str, tree: Tree[Any]) -> None:
+    """Refuse to take one of a tree's features for the label, only because it stands last."""
+    if label in (tree.schema.names if tree.schema else tests_of(tree)):
         raise ColumnError(
-            f"the last column, {short_repr(last)}, is a feature; say which is the label with "
+            f"the last column, {short_repr(label)}, is a feature; say which is the label with "
             f"label=..."
         )
-    return last
 
 
 def _label_beside(
@@ -167,7 +177,7 @@ def _label_beside(
             raise _wrong_count(names, width, "")
         table = attrs.evolve(table, names=_default_names(width) if names is None else names)
     elif names is not None:
-        table = table.select(_positions(table.names, names), names)
+        table = table.select(positions_of(names, table.names), names)
     if label is None and series and series not in (table.names or ()):
         label = series
     return table, label
@@ -183,14 +193,11 @@ def _wrong_count(names: Sequence[str], width: int, clause: str) -> DataError:
     )
 
 
-def _positions(columns: Sequence[str], names: Sequence[str]) -> list[int]:
-    position = {name: at for at, name in enumerate(columns)}
-    for name in names:
-        if name not in position:
-            raise ColumnError(
-                f"there is no column {short_repr(name)}; the columns are {short_repr(columns)}"
-            )
-    return [position[name] for name in names]
+def _column_of(given: str | ColumnValues, what: str, table: DataTable) -> Column:
+    """A column that is given by its name in the table, or by its values."""
+    if isinstance(given, str):
+        return table.columns[positions_of([given], table.names or ())[0]]
+    return _one_per_row(given, what, table.length)
 
 
 def _one_per_row(cells: object, what: str, length: int) -> Column:
@@ -200,11 +207,11 @@ def _one_per_row(cells: object, what: str, length: int) -> Column:
     return column
 
 
-def _weighed(weights: object, length: int) -> tuple[Ints | None, Floats | None]:
+def _weighed(column: Column | None) -> tuple[Ints | None, Floats | None]:
     """The rows that have weight, if not all do; and their weights, if not all are 1."""
-    if weights is None:
+    if column is None:
         return None, None
-    column = _one_per_row(weights, "`weights`", length)
+    length = len(column)
     found = ranked_cells(column, "`weights`", None)
     values = found.values
     if isinstance(values, list):

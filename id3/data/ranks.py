@@ -8,14 +8,14 @@ import attrs
 import numpy as np
 
 from id3.arrays import Ints, narrowest
-from id3.data.table import ABSENT, Coded, Column, Numbers
+from id3.data.table import ABSENT, CodedColumn, Column, NumberColumn
 from id3.errors import ColumnError, DataError, DataTypeError
 from id3.tree.values import as_float, label_order, mixed_pair, normalise_cell, normalise_label
 from id3.wording import short_repr
 
 
 @attrs.frozen(eq=False)
-class Ranked:
+class RankedColumn:
     """A column whose row `i` holds `values[codes[i]]`; the code `len(values)` is missing.
 
     The values are distinct, ascending and all in use: an array of numbers, or a list.
@@ -26,26 +26,26 @@ class Ranked:
     has_missing: bool
 
 
-def ranked_cells(column: Column, what: str, rows: Ints | None) -> Ranked:
+def ranked_cells(column: Column, what: str, rows: Ints | None) -> RankedColumn:
     """The cells of `rows`, or of all rows. `what` names the column in errors."""
-    if isinstance(column, Numbers):
+    if isinstance(column, NumberColumn):
         return _ranked_numbers(column.array if rows is None else column.array[rows])
     return _ranked(column, what, rows, normalise_cell)
 
 
-def ranked_labels(column: Column, what: str, rows: Ints | None) -> Ranked:
+def ranked_labels(column: Column, what: str, rows: Ints | None) -> RankedColumn:
     """The same for labels, whose values come as a list and keep their types."""
-    column = coded_numbers(column) if isinstance(column, Numbers) else column
+    column = coded_numbers(column) if isinstance(column, NumberColumn) else column
     return _ranked(column, what, rows, normalise_label)
 
 
-def coded_numbers(column: Numbers) -> Coded:
+def coded_numbers(column: NumberColumn) -> CodedColumn:
     """Numbers as codes into their distinct values."""
     found = _ranked_numbers(column.array)
-    return Coded(found.codes, (*found.values.tolist(), None))
+    return CodedColumn(found.codes, (*found.values.tolist(), None))
 
 
-def _ranked_numbers(array: Any) -> Ranked:
+def _ranked_numbers(array: Any) -> RankedColumn:
     array = np.ascontiguousarray(array, np.float64 if array.dtype.kind == "f" else None)
     if len(array) > 1000 and (found := _ranked_small_integers(array)):
         return found
@@ -60,10 +60,10 @@ def _ranked_numbers(array: Any) -> Ranked:
     new[:1] = False
     codes = np.full(len(array), len(values), narrowest(len(values)))
     codes[present[order] if has_missing else order] = new.cumsum()  # type: ignore[index]
-    return Ranked(codes, values, has_missing)
+    return RankedColumn(codes, values, has_missing)
 
 
-def _ranked_small_integers(array: Any) -> Ranked | None:
+def _ranked_small_integers(array: Any) -> RankedColumn | None:
     """Whole numbers in a narrow range are ranked by counting them, which needs no sort."""
     low, high = array.min().item(), array.max().item()
     if not (-(2**31) < low <= high < 2**31 and high - low < len(array) and low == int(low)):
@@ -76,11 +76,15 @@ def _ranked_small_integers(array: Any) -> Ranked | None:
     used[offsets] = True
     values = (used.nonzero()[0] + int(low)).astype(array.dtype)
     if len(values) == len(used):
-        return Ranked(offsets.astype(narrowest(len(values))), values, False)
-    return Ranked((used.cumsum() - 1).astype(narrowest(len(values))).take(offsets), values, False)
+        return RankedColumn(offsets.astype(narrowest(len(values))), values, False)
+    return RankedColumn(
+        (used.cumsum() - 1).astype(narrowest(len(values))).take(offsets), values, False
+    )
 
 
-def _ranked(column: Coded, what: str, rows: Ints | None, read: Callable[[Any], Any]) -> Ranked:
+def _ranked(
+    column: CodedColumn, what: str, rows: Ints | None, read: Callable[[Any], Any]
+) -> RankedColumn:
     codes = column.codes if rows is None else column.codes[rows]
 
     def place(code: int) -> str:
@@ -112,4 +116,4 @@ def _ranked(column: Coded, what: str, rows: Ints | None, read: Callable[[Any], A
     rank = dict(zip([*values, None], range(len(values) + 1), strict=True))
     lookup = np.zeros(len(column.values), narrowest(len(values)))
     lookup[list(cells)] = list(map(rank.__getitem__, cells.values()))
-    return Ranked(lookup.take(codes), values, len(present) < len(cells))
+    return RankedColumn(lookup.take(codes), values, len(present) < len(cells))

@@ -6,8 +6,7 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any
 
-from id3.data.columns import column, feature_column, joined
-from id3.data.table import ABSENT, Column, DataTable
+from id3.data.table import ABSENT, Column, DataTable, column, feature_column, joined
 from id3.errors import DataError, DataTypeError
 from id3.tree.rows import by_name
 from id3.wording import short_repr

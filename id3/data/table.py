@@ -1,24 +1,32 @@
-"""The encoded table that every input becomes."""
+"""The table that every input becomes, and its columns.
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+In making a column, no value is lost, merged with another type's, or refused.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import cache
+from itertools import accumulate, chain, count
+from operator import itemgetter
+from types import NoneType
 from typing import Any, TypeAlias
 
 import attrs
+import numpy as np
 from numpy.typing import NDArray
 
-from id3.arrays import Ints
-from id3.tree.nodes import Tree
-from id3.tree.schema import Kind
+from id3.arrays import Bools, Ints, narrowest
 
-Kinds: TypeAlias = Kind | Mapping[str, Kind]
+_FLOATS = {float, int, NoneType, np.float64, np.float32, np.int64, np.int32}
+_INTS = {int, np.int64, np.int32}
+_EXACT = 2.0**53  # below this, a float64 holds every integer
 
 ABSENT = object()  # the cell of a row that lacks the key, which is not the same as a missing value
 
 
 @attrs.frozen(eq=False)
-class Coded:
+class CodedColumn:
     """A column whose row `i` holds `values[codes[i]]`.
 
     The values are as the user gave them: in any order, and perhaps repeated, unused or unusable.
@@ -34,12 +42,16 @@ class Coded:
     def cell(self, row: int) -> object:
         return self.values[self.codes[row]]
 
-    def take(self, rows: Ints) -> "Coded":
-        return Coded(self.codes[rows], self.values, self.categorical)
+    def gaps(self) -> Bools:
+        """For each row, whether it holds None."""
+        return np.array([value is None for value in self.values], dtype=bool)[self.codes]
+
+    def take(self, rows: Ints) -> "CodedColumn":
+        return CodedColumn(self.codes[rows], self.values, self.categorical)
 
 
 @attrs.frozen(eq=False)
-class Numbers:
+class NumberColumn:
     """A column of ints, or of floats with NaN for missing."""
 
     array: NDArray[Any]
@@ -50,11 +62,15 @@ class Numbers:
     def cell(self, row: int) -> object:
         return self.array[row]
 
-    def take(self, rows: Ints) -> "Numbers":
-        return Numbers(self.array[rows])
+    def gaps(self) -> Bools:
+        """For each row, whether it holds NaN."""
+        return np.asarray(np.isnan(self.array))
+
+    def take(self, rows: Ints) -> "NumberColumn":
+        return NumberColumn(self.array[rows])
 
 
-Column: TypeAlias = Coded | Numbers
+Column: TypeAlias = CodedColumn | NumberColumn
 
 
 @attrs.frozen(eq=False)
@@ -95,19 +111,74 @@ class OnDemand(Sequence[Column]):
         return self.read(range(self.width)[at])
 
 
-class Source(ABC):
-    """Data whose cells have no types of their own, such as a text file."""
+def column(cells: Sequence[Any]) -> Column:
+    """Any cells as a column, in which each keeps its type, as a label must."""
+    types = set(map(type, cells))
+    alike = types <= _INTS or types <= _FLOATS - _INTS
+    return (_numbers(cells, types) if alike else None) or _exactly(cells, types)
 
-    @abstractmethod
-    def table(
-        self,
-        tree: Tree[Any] | None,
-        *,
-        labelled: bool = False,
-        label: str | None = None,
-        kinds: Kinds | None = None,
-    ) -> DataTable:
-        """The cells as the types, spellings and names that `tree` knows; without one, inferred.
 
-        If `labelled`, a column holds labels. `label` and `kinds` are as the user gave them.
-        """
+def feature_column(cells: Sequence[Any]) -> Column:
+    """The same, but quicker: a feature's ints may become floats, and its StrEnum members text."""
+    if type(cells[0]) is str:  # only text equals text, so the cells' types need no look
+        with suppress(TypeError):
+            found = coded(cells)
+            if set(map(type, found.values)) <= {str, NoneType}:
+                return found
+    types = set(map(type, cells))
+    return (_numbers(cells, types) if types <= _FLOATS else None) or _exactly(cells, types)
+
+
+def _exactly(cells: Sequence[Any], types: set[type]) -> CodedColumn:
+    """Cells of these types as codes, keeping apart those that are equal but of different types."""
+    try:
+        if len(types - {NoneType}) <= 1:
+            return coded(cells)
+        pairs = coded(list(zip(map(type, cells), cells, strict=True)))
+        return CodedColumn(pairs.codes, tuple(cell for _, cell in pairs.values))
+    except TypeError:  # an unhashable cell, which is an error only if it is used
+        return CodedColumn(np.arange(len(cells)), tuple(cells))
+
+
+def coded(cells: Sequence[Hashable]) -> CodedColumn:
+    """Cells as codes into their distinct values, in the order in which they first occur."""
+    index: defaultdict[Hashable, int] = defaultdict(count().__next__)
+    codes = itemgetter(*cells)(index) if len(cells) > 1 else [index[cell] for cell in cells]
+    if len(index) <= 256:
+        return CodedColumn(np.frombuffer(bytearray(codes), np.uint8), tuple(index))
+    return CodedColumn(np.fromiter(codes, np.int32, len(codes)), tuple(index))
+
+
+def _numbers(cells: Sequence[Any], types: set[type]) -> NumberColumn | None:
+    """The cells in an array, where that holds them exactly."""
+    try:
+        array = np.fromiter(cells, np.int64 if types <= _INTS else np.float64, len(cells))
+    except OverflowError:
+        return None
+    rounded = types & _INTS and not types <= _INTS and (np.abs(array) >= _EXACT).any()
+    return None if rounded else NumberColumn(array)
+
+
+def joined(parts: Sequence[Column]) -> Column:
+    """Parts of any column as one, in which equal values share a code."""
+    if len(parts) == 1:
+        return parts[0]
+    arrays = [part.array for part in parts if isinstance(part, NumberColumn)]
+    if len(arrays) == len(parts):
+        array = np.concatenate(arrays)
+        if len({each.dtype for each in arrays}) == 1 or not (np.abs(array) >= _EXACT).any():
+            return NumberColumn(array)
+    whole = concatenated(
+        [part if isinstance(part, CodedColumn) else coded(part.array.tolist()) for part in parts]
+    )
+    merged = _exactly(whole.values, set(map(type, whole.values)))
+    lookup = merged.codes.astype(narrowest(len(merged.values)))
+    return CodedColumn(lookup.take(whole.codes), merged.values)
+
+
+def concatenated(parts: Sequence[CodedColumn]) -> CodedColumn:
+    """Coded parts, end to end. A value that several of them hold is there several times."""
+    *starts, total = accumulate((len(part.values) for part in parts), initial=0)
+    codes = [part.codes.astype(narrowest(total)) + starts[at] for at, part in enumerate(parts)]
+    values = chain.from_iterable(part.values for part in parts)
+    return CodedColumn(np.concatenate(codes), tuple(values))

@@ -1,17 +1,21 @@
-"""The type of a column that no tree knows yet, and what about it a user should hear."""
+"""A file that no tree knows yet: its columns, their types, and what a user should hear of them."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from id3.data.table import Coded, Column, Numbers
-from id3.files.advice import LABEL, categorical, ignoring, marking
-from id3.files.layout import Layout
+from id3.data.roles import Roles
+from id3.data.source import Notice
+from id3.data.table import CodedColumn, Column, NumberColumn
+from id3.errors import DataError
+from id3.files.layout import Layout, find_name
 from id3.files.notation import MARKERS, readings
+from id3.files.options import LABEL, NO_HEADER, categorical, ignoring, marking
 from id3.files.records import trim
+from id3.files.row_checks import check_header, check_rows
 from id3.files.sheet import Sheet, TextColumn
-from id3.files.values import as_numbers, as_text, gaps, has_codes, plain_numbers, possible_numbers
+from id3.files.values import as_numbers, as_text, has_codes, plain_numbers, possible_numbers
 from id3.tree.schema import Kind
 from id3.wording import format_list, short_repr
 
@@ -25,11 +29,51 @@ _SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # such as #DIV/0!
 _ID_NAME = re.compile(r"(^|[\W_])(id|index|key|row|no|nr)\W*$|(?-i:[a-z]I[dD])$", re.I)
 
 
-def infer_feature(sheet: Sheet, at: int, kind: Kind | None) -> tuple[Column, list[str]]:
+def columns_to_learn(sheet: Sheet, roles: Roles) -> tuple[dict[int, str], int | None, list[Notice]]:
+    """The columns' names by position, and the label's position.
+
+    Those that the caller names take that spelling. Of the others, an unnamed one is left out if it
+    is blank, or holds the names of the rows.
+    """
+    layout = sheet.layout
+    if not len(sheet.lines):
+        raise DataError(
+            f"the file has no rows below its header on line {layout.header_line}. "
+            f"If that line is data, {NO_HEADER}"
+        )
+    check_rows(sheet)
+    check_header(sheet)
+    asked = {
+        find_name(name, layout.names): name
+        for name in [*roles.named_kinds, *roles.weight_columns.values(), roles.label]
+        if name is not None
+    }
+    names = dict(enumerate(layout.names)) | asked
+    notices = []
+    for at in sorted(layout.unnamed.difference(asked), reverse=True):
+        blank = not any(map(trim, sheet.columns[at].values))
+        if layout.header_line is None:
+            if blank and at == len(names) - 1:
+                del names[at]
+        elif blank:
+            del names[at]
+        elif at == 0 and len(sheet.cells(at).texts) == len(sheet.lines):
+            message = "the first column has no name and never repeats, so it is left out"
+            notices.append(Notice("index", names.pop(at), message))
+        else:
+            message = f"column {at + 1} has no name, so it is called {names[at]!r}"
+            notices.append(Notice("unnamed", names[at], message))
+    if not roles.labelled:
+        return names, None, notices
+    label = roles.label_among(tuple(names.values()), None)
+    return names, next(at for at in names if names[at] == label), notices
+
+
+def infer_feature(sheet: Sheet, at: int, kind: Kind | None) -> tuple[Column, list[Notice]]:
     """A feature's column, of the kind that the user gave or else of the kind it looks."""
     layout = sheet.layout
     if kind == "ignore":
-        return Coded(np.zeros(len(sheet.lines), np.uint8), (None,)), []
+        return CodedColumn(np.zeros(len(sheet.lines), np.uint8), (None,)), []
     if kind == "categorical":
         return _as_categories(sheet.cells(at), layout)
     if numbers := plain_numbers(sheet, at, codes_too=kind == "numeric"):
@@ -46,14 +90,15 @@ def infer_feature(sheet: Sheet, at: int, kind: Kind | None) -> tuple[Column, lis
     elif sum(map(bool, possible.values())) > _MANY:
         words = [text for text, numbers in possible.items() if not numbers]
         line, text = cells.first(words or [text for text in possible if has_codes([text])])
-        notices.append(
+        message = (
             f"column {short_repr(cells.name)} has many numbers, but is read as categories because "
             f"of values such as {short_repr(text)} (line {line})"
         )
+        notices.append(Notice("numbers-as-text", cells.name, message))
     return column, notices + _near_misses(cells)
 
 
-def infer_label(cells: TextColumn, layout: Layout) -> tuple[Coded, list[str]]:
+def infer_label(cells: TextColumn, layout: Layout) -> tuple[CodedColumn, list[Notice]]:
     """The label's column. A word among numbers is one more class, and never an error."""
     if layout.options.keep_rows and MARKERS.intersection(filter(None, cells.texts)):
         return as_text(cells, layout.options.keep_case)
@@ -61,36 +106,41 @@ def infer_label(cells: TextColumn, layout: Layout) -> tuple[Coded, list[str]]:
     numbers = [text for text in cells.texts if readings(text)]
     words = set(cells.texts).difference(numbers)
     if len(numbers) > len(words) and _are_many(len(numbers), cells, least=2 * _MANY):
-        notices.append(
+        message = (
             f"the label {short_repr(cells.name)} looks continuous: it has {len(numbers):,} "
             f"different numbers, and each becomes a class. Put them into ranges, or "
             f"{LABEL} to name another column"
         )
+        notices.append(Notice("continuous-label", cells.name, message))
     elif len(cells.codes) >= _MANY and (len(cells.texts) == 1 or _hardly_repeats(cells)):
         classes = "one class" if len(cells.texts) == 1 else "a class for almost every row"
-        notices.append(
+        message = (
             f"the label {short_repr(cells.name)} has {classes}; if another column is the label, "
             f"{LABEL}"
         )
+        notices.append(Notice("classes", cells.name, message))
     elif words and _are_strays(cells.count(words), len(cells.codes)):
         line, text = cells.first(words)
-        notices.append(
+        message = (
             f"the label {short_repr(cells.name)} is numbers but for {short_repr(text)} (line "
             f"{line}), so all its classes are read as text"
         )
+        notices.append(Notice("numbers-as-text", cells.name, message))
     return column, notices + _near_misses(cells)
 
 
-def kept_markers(sheet: Sheet, columns: Mapping[int, Column], label_at: int | None) -> list[str]:
+def kept_markers(sheet: Sheet, columns: Mapping[int, Column], label_at: int | None) -> list[Notice]:
     """One notice of the markers that stay categories, though they seem to mean missing."""
-    texts = {at: column.values for at, column in columns.items() if isinstance(column, Coded)}
+    texts = {at: column.values for at, column in columns.items() if isinstance(column, CodedColumn)}
     kept = {at: MARKERS.intersection(values) for at, values in sorted(texts.items())}
     if not any(kept.values()):
         return []
     missing: set[str] = set()  # what stands in the cells that are read as missing
     for at, column in columns.items():
         typed = sheet.columns[at]
-        missing.update(trim(typed.values[c]) for c in np.unique(typed.codes[gaps(column)]).tolist())
+        missing.update(
+            trim(typed.values[c]) for c in np.unique(typed.codes[column.gaps()]).tolist()
+        )
     places: dict[str, list[int]] = {}
     for at, markers in kept.items():
         for marker in sorted(markers):
@@ -102,10 +152,11 @@ def kept_markers(sheet: Sheet, columns: Mapping[int, Column], label_at: int | No
     names = format_list([sheet.layout.names[at] for at in where], 4)
     unlabelled = ", with --skip-unlabelled for the label" if label_at in where else ""
     likewise = f"; likewise {format_list([text for text, _ in others], 4)}" if others else ""
-    return [
+    message = (
         f"{short_repr(marker)} is read as a category in {names}. If it means missing, "
         f"{marking(marker)}{unlabelled}{likewise}"
-    ]
+    )
+    return [Notice("marker", None, message)]
 
 
 def _is_code(marker: str, values: Sequence[object]) -> bool:
@@ -114,7 +165,7 @@ def _is_code(marker: str, values: Sequence[object]) -> bool:
     return marker == "NA" and len(others) > 1 and all(re.fullmatch("[A-Z]{2}", t) for t in others)
 
 
-def _as_categories(cells: TextColumn, layout: Layout) -> tuple[Coded, list[str]]:
+def _as_categories(cells: TextColumn, layout: Layout) -> tuple[CodedColumn, list[Notice]]:
     """Numbers where Python would write each back as it was typed, and otherwise text."""
     possible = possible_numbers(cells, layout)
     if possible and all([text] == list(map(str, found)) for text, found in possible.items()):
@@ -177,7 +228,7 @@ def _hardly_repeats(cells: TextColumn) -> bool:
     return len(cells.codes) >= _MANY and len(cells.texts) > 0.9 * len(cells.codes)
 
 
-def _counts_rows(numbers: Numbers, name: str) -> bool:
+def _counts_rows(numbers: NumberColumn, name: str) -> bool:
     """Whether numbers go up by one, or are whole, all different and named like an id."""
     array = numbers.array
     if len(array) < _MANY or not (array == np.floor(array)).all():
@@ -187,21 +238,23 @@ def _counts_rows(numbers: Numbers, name: str) -> bool:
     return len(np.unique(array)) == len(array)
 
 
-def _id_notice(name: str) -> str:
-    return (
+def _id_notice(name: str) -> Notice:
+    message = (
         f"column {short_repr(name)} looks like an id: its values hardly repeat, so a tree may "
         f"learn the rows by heart. To leave it out, {ignoring(name)}"
     )
+    return Notice("id", name, message)
 
 
-def _near_misses(cells: TextColumn) -> list[str]:
+def _near_misses(cells: TextColumn) -> list[Notice]:
     """A notice of a word that is another but for its last punctuation, which is likely a slip."""
     texts = set(cells.texts)
     slips = [t for t in cells.texts if len(t) > 2 and t[-1] in ".,;:!" and t[:-1] in texts]
     if not slips:
         return []
     line, text = cells.first(slips)
-    return [
+    message = (
         f"column {short_repr(cells.name)}: {short_repr(text)} (line {line}) and "
         f"{short_repr(text[:-1])} are read as two values; correct the file if they are one"
-    ]
+    )
+    return [Notice("near-miss", cells.name, message)]

@@ -4,21 +4,29 @@ All of this is decided from the file's first lines, so it is the same however th
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from typing import IO
 from unicodedata import normalize
 
 import attrs
 
-from id3.errors import DataError
-from id3.files.advice import ENCODING, NO_HEADER, NOT_CSV, SEPARATOR, renaming, skipping
+from id3.data.source import Notice
+from id3.errors import ColumnError, DataError
 from id3.files.notation import Notation, find_notation
-from id3.files.options import FileOptions
+from id3.files.options import (
+    ENCODING,
+    NO_HEADER,
+    NOT_CSV,
+    SEPARATOR,
+    FileOptions,
+    renaming,
+    skipping,
+)
 from id3.files.records import Line, Record, read_lines, read_records, trim
 from id3.tree.schema import fresh_name
-from id3.wording import format_quantity, short_repr
+from id3.wording import format_list, format_quantity, short_repr
 
 _SEPARATORS = "\t;|,"  # where two fit equally well, the one that is rarer in text wins
 _SAMPLE_ROWS = 1000
@@ -40,7 +48,7 @@ class Layout:
     widest: int  # a row may have this many cells, if those past the names are blank
     titles: int = 0  # the number of rows above the table
     short_header: bool = False  # whether all the first rows have a value past the last name
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
     def fitted(self, line: int, cells: list[str]) -> list[str]:
         """A row without its trailing separators. A ragged row is an error."""
@@ -80,11 +88,10 @@ def find_layout(file: IO[bytes], options: FileOptions) -> tuple[Layout, Iterator
     notices = []
     if top:
         title = short_repr(" ".join(filter(None, sample[0][1])))
-        notices.append(
-            f"skipped {format_quantity(top, 'row')} above line {line}, starting with {title}"
-        )
+        skipped = f"skipped {format_quantity(top, 'row')} above line {line}, starting with {title}"
+        notices.append(Notice("titles", None, skipped))
     if notation.mark == "," and not options.decimal:
-        notices.append("numbers are read with a decimal comma")
+        notices.append(Notice("decimal", None, "numbers are read with a decimal comma"))
     layout = Layout(
         options=options,
         separator=separator,
@@ -236,3 +243,38 @@ def _header(cells: Sequence[str], line: int, columns: Sequence[Sequence[str]]) -
 def _all_named(header: Sequence[str]) -> tuple[str, ...]:
     taken = set(header)
     return tuple(name or fresh_name(f"x{at}", taken) for at, name in enumerate(header))
+
+
+def find_names(wanted: Iterable[str], names: Sequence[str]) -> dict[str, int]:
+    """The position among `names` of each wanted name that is there, whatever its case and spacing.
+
+    An exact match comes first, and no column answers to two names.
+    """
+    wanted = list(dict.fromkeys(wanted))
+    positions = {name: at for at, name in enumerate(names)}
+    found = {name: positions[name] for name in wanted if name in positions}
+    free = unique_by_key((_name_key(name), name) for name in names if name not in found)
+    seeking = unique_by_key((_name_key(name), name) for name in wanted if name not in found)
+    return found | {name: positions[free[key]] for key, name in seeking.items() if key in free}
+
+
+def find_name(name: str, names: Sequence[str]) -> int:
+    """The position of a column that the user has named."""
+    found = find_names([name], names) if isinstance(name, str) else {}
+    if not found:
+        raise ColumnError(
+            f"there is no column {short_repr(name)}; the file has {format_list(names)}"
+        )
+    return found[name]
+
+
+def _name_key(name: str) -> str:
+    return re.sub(r"[\s_]", "", normalize("NFKC", name).casefold())
+
+
+def unique_by_key(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The texts that have a key to themselves."""
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    for key, text in pairs:
+        texts[key].append(text)
+    return {key: found[0] for key, found in texts.items() if len(found) == 1}

@@ -9,8 +9,7 @@ from itertools import chain
 from typing import IO, TypeAlias
 
 from id3.errors import DataError
-from id3.files.advice import ENCODING, KEEP_ROWS, NO_QUOTES, NOT_CSV
-from id3.files.options import FileOptions
+from id3.files.options import ENCODING, KEEP_ROWS, NO_QUOTES, NOT_CSV, FileOptions
 from id3.wording import short_repr
 
 Line: TypeAlias = tuple[int, str]  # its number, from 1, and its text without the line end

@@ -1,4 +1,4 @@
-"""Rows that may not be what they seem. Each doubt is an error, which an option settles."""
+"""Rows that may not be what they seem. Each is an error, which an option settles."""
 
 import re
 from collections import Counter
@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from id3.errors import DataError
-from id3.files.advice import KEEP_ROWS, NO_HEADER, SEPARATOR, skipping, use
 from id3.files.notation import MARKERS, readings
+from id3.files.options import KEEP_ROWS, NO_HEADER, SEPARATOR, skipping, use
 from id3.files.records import trim
 from id3.files.sheet import Sheet
 from id3.wording import format_list, short_repr
@@ -21,7 +21,7 @@ _TOTAL = re.compile(
 )
 
 
-def doubt_header(sheet: Sheet) -> None:
+def check_header(sheet: Sheet) -> None:
     """Refuse a header that looks like data, and a first row that looks like more header."""
     layout = sheet.layout
     options, line = layout.options, layout.header_line
@@ -90,7 +90,7 @@ def _starts_oddly(sample: Sequence[Sequence[str]]) -> bool:
     return misfits > 1
 
 
-def doubt_rows(sheet: Sheet) -> None:
+def check_rows(sheet: Sheet) -> None:
     """Refuse a header that comes again, and a last row of totals."""
     layout = sheet.layout
     if layout.options.keep_rows or not len(sheet.lines):
@@ -107,7 +107,7 @@ def doubt_rows(sheet: Sheet) -> None:
         _refuse_last_row(sheet, at, f"a row of totals: it starts with {short_repr(row[at])}")
 
 
-def doubt_footnote(sheet: Sheet) -> None:
+def check_footnote(sheet: Sheet) -> None:
     """Refuse a remark below the table, which would be a class where the label comes first."""
     if not sheet.layout.options.keep_rows and len(sheet.lines) > 1:
         first, *rest = _last_row(sheet)

@@ -4,7 +4,6 @@ Columns are coded, so all later work is done once a value, not once a cell.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import chain
 from typing import IO, NoReturn
 from unicodedata import normalize
 
@@ -12,8 +11,7 @@ import attrs
 import numpy as np
 
 from id3.arrays import Bools, Ints
-from id3.data.columns import coded
-from id3.data.table import Coded
+from id3.data.table import CodedColumn, coded, concatenated
 from id3.errors import DataError
 from id3.files.layout import Layout, find_layout
 from id3.files.options import FileOptions
@@ -31,14 +29,14 @@ class Sheet:
 
     layout: Layout
     lines: Ints
-    columns: tuple[Coded, ...]
+    columns: tuple[CodedColumn, ...]
 
     def only(self, rows: Bools) -> "Sheet":
         """Some of the rows, without the values that only the others had."""
         columns = []
         for column in self.columns:
             used, codes = np.unique(column.codes[rows], return_inverse=True)
-            columns.append(Coded(codes, tuple(column.values[at] for at in used.tolist())))
+            columns.append(CodedColumn(codes, tuple(column.values[at] for at in used.tolist())))
         return Sheet(self.layout, self.lines[rows], tuple(columns))
 
     def cells(self, at: int) -> "TextColumn":
@@ -73,9 +71,9 @@ class TextColumn:
         """How many rows hold one of `texts`."""
         return int(np.count_nonzero(self.holding(texts)))
 
-    def read(self, value_of: Callable[[str], object]) -> Coded:
+    def read(self, value_of: Callable[[str], object]) -> CodedColumn:
         """The column with a value in the place of each text."""
-        return Coded(self.codes, tuple(map(value_of, self.texts)))
+        return CodedColumn(self.codes, tuple(map(value_of, self.texts)))
 
     def first(self, texts: Collection[str]) -> tuple[int, str]:
         """The line and the text of the first cell that holds one of `texts`."""
@@ -135,22 +133,14 @@ def _batch(layout: Layout, lines: Sequence[int], flat: Sequence[str]) -> Sheet:
     return Sheet(layout, np.array(lines, dtype=np.int64), columns)
 
 
-def _column(texts: Sequence[str]) -> Coded:
+def _column(texts: Sequence[str]) -> CodedColumn:
     """Texts as codes. Where they do not seem to repeat, looking for repeats is time lost."""
     if len(set(texts[:_PROBE])) == _PROBE:
-        return Coded(np.arange(len(texts)), tuple(texts))
+        return CodedColumn(np.arange(len(texts)), tuple(texts))
     return coded(texts)
 
 
 def _joined(parts: Sequence[Sheet]) -> Sheet:
     columns = zip(*(part.columns for part in parts), strict=True)
     lines = np.concatenate([part.lines for part in parts])
-    return Sheet(parts[0].layout, lines, tuple(map(_joined_column, columns)))
-
-
-def _joined_column(parts: Sequence[Coded]) -> Coded:
-    """Columns end to end. A value that several of them hold is there several times."""
-    starts = np.cumsum([0, *(len(part.values) for part in parts)])
-    starts = starts.astype(np.min_scalar_type(starts[-1]))
-    codes = [part.codes.astype(starts.dtype) + starts[at] for at, part in enumerate(parts)]
-    return Coded(np.concatenate(codes), tuple(chain.from_iterable(p.values for p in parts)))
+    return Sheet(parts[0].layout, lines, tuple(map(concatenated, columns)))

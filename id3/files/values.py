@@ -1,24 +1,26 @@
-"""One column's texts as numbers, or as categories."""
+"""One column's texts as numbers, or as categories, whose spellings may differ."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
-from id3.arrays import Bools, Floats
-from id3.data.table import Coded, Column, Numbers
+from id3.data.source import Notice
+from id3.data.table import CodedColumn, NumberColumn
 from id3.errors import DataError
-from id3.files.advice import KEEP_CASE, categorical, decimal, marking
-from id3.files.layout import Layout
+from id3.files.layout import Layout, unique_by_key
 from id3.files.notation import MARKERS, readings
+from id3.files.options import KEEP_CASE, categorical, decimal, marking
 from id3.files.sheet import Sheet, TextColumn
-from id3.files.spelling import commonest_spellings, value_key
 from id3.wording import short_repr
 
+_WORD = re.compile(r"[^\W\d_]{3}|^[Nn][Oo]$")
 _AT_ONCE = 2048  # texts, which stay in the processor's cache for the several passes over them
 
 
-def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> Numbers | None:
+def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> NumberColumn | None:
     """The quick way through a column of ordinary numbers; None for any other column.
 
     Codes with leading zeros are numbers only if `codes_too`.
@@ -37,7 +39,7 @@ def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> Numbers | None:
     if np.isnan(numbers).all():
         return None
     numbers[np.isin(numbers, _missing_numbers(layout))] = np.nan
-    return Numbers(numbers[column.codes])
+    return NumberColumn(numbers[column.codes])
 
 
 def has_codes(texts: Sequence[str]) -> bool:
@@ -58,7 +60,7 @@ def possible_numbers(cells: TextColumn, layout: Layout) -> dict[str, tuple[float
 
 def as_numbers(
     cells: TextColumn, possible: Mapping[str, tuple[float, ...]], layout: Layout, *, learning: bool
-) -> Coded:
+) -> CodedColumn:
     """A column that has to be numbers. A word or an ambiguous number is an error."""
     if words := [text for text, numbers in possible.items() if not numbers]:
         cells.refuse(words, lambda text: _not_a_number(text, cells.name, layout, learning))
@@ -86,14 +88,31 @@ def _ambiguous(text: str) -> str:
     return f"is ambiguous. For {found['.']}, {decimal('.')}; for {found[',']}, {decimal(',')}"
 
 
-def as_text(cells: TextColumn, keep_case: bool) -> tuple[Coded, list[str]]:
+def as_weights(sheet: Sheet, at: int) -> NumberColumn:
+    """A column of the rows' weights."""
+    numbers = plain_numbers(sheet, at, codes_too=True)
+    if numbers and (np.isfinite(numbers.array) & (numbers.array >= 0)).all():
+        return numbers
+    cells = sheet.cells(at)
+    possible = {text: sheet.layout.notation.read(text) for text in cells.texts}
+    if bad := [text for text, found in possible.items() if not (found and 0 <= found[0] < np.inf)]:
+        line, text = cells.first(bad)
+        raise DataError(
+            f"line {line}, column {short_repr(cells.name)}: a weight must be a finite number, 0 or "
+            f"more, but is {short_repr(text) if text else 'missing'}; correct it"
+        )
+    column = as_numbers(cells, possible, sheet.layout, learning=False)
+    return NumberColumn(np.array(column.values, np.float64)[column.codes])
+
+
+def as_text(cells: TextColumn, keep_case: bool) -> tuple[CodedColumn, list[Notice]]:
     """A column of categories, each in its commonest spelling, and a notice of any that gave way."""
     winners = commonest_spellings(cells.counts(), keep_case)
     column = cells.read(lambda text: winners.get(text, text) or None)
     return column, respelt(cells, column)
 
 
-def respelt(cells: TextColumn, column: Coded) -> list[str]:
+def respelt(cells: TextColumn, column: CodedColumn) -> list[Notice]:
     """A notice of the texts that are read as others, if there are any."""
     pairs = zip(cells.texts, column.values, strict=True)
     spellings = {text: value for text, value in pairs if type(value) is str and value != text}
@@ -104,31 +123,39 @@ def respelt(cells: TextColumn, column: Coded) -> list[str]:
     more = f", and {len(spellings) - 1:,} more likewise" if len(spellings) > 1 else ""
     cased = value_key(text, keep_case=True) != value_key(spellings[text], keep_case=True)
     advice = f"; to keep them apart, {KEEP_CASE}" if cased else ""
-    return [
+    message = (
         f"column {short_repr(cells.name)}: {short_repr(text)}{where} is read as "
         f"{short_repr(spellings[text])}{more}{advice}"
-    ]
+    )
+    return [Notice("spelling", cells.name, message)]
 
 
-def gaps(column: Column) -> Bools:
-    """For each row, whether its cell is missing."""
-    if isinstance(column, Numbers):
-        return np.asarray(np.isnan(column.array))
-    return np.array([value is None for value in column.values], dtype=bool)[column.codes]
+def value_key(text: str, keep_case: bool) -> str:
+    """What spellings of one value share. Case counts in short codes, such as `a` and `Aa`."""
+    text = " ".join(normalize("NFKC", text).split())
+    return text if keep_case or not _WORD.search(text) else text.casefold()
 
 
-def as_weights(sheet: Sheet, at: int) -> Floats:
-    """A column of the rows' weights."""
-    numbers = plain_numbers(sheet, at, codes_too=True)
-    if numbers and (np.isfinite(numbers.array) & (numbers.array >= 0)).all():
-        return numbers.array
-    cells = sheet.cells(at)
-    possible = {text: sheet.layout.notation.read(text) for text in cells.texts}
-    if bad := [text for text, found in possible.items() if not (found and 0 <= found[0] < np.inf)]:
-        line, text = cells.first(bad)
-        raise DataError(
-            f"line {line}, column {short_repr(cells.name)}: a weight must be a finite number, 0 or "
-            f"more, but is {short_repr(text) if text else 'missing'}; correct it"
-        )
-    column = as_numbers(cells, possible, sheet.layout, learning=False)
-    return np.array(column.values, np.float64)[column.codes]
+def commonest_spellings(counts: Mapping[str, int], keep_case: bool) -> dict[str, str]:
+    """For each spelling that gives way, the commonest of its value; in a tie, lower case wins."""
+    spellings: defaultdict[str, list[str]] = defaultdict(list)
+    for text in counts:
+        spellings[value_key(text, keep_case)].append(text)
+    winners: dict[str, str] = {}
+    for rivals in spellings.values():
+        if len(rivals) > 1:
+            winner = max(rivals, key=lambda t: (counts[t], t == value_key(t, keep_case=True), t))
+            winners.update((text, winner) for text in rivals if text != winner)
+    return winners
+
+
+def known_spellings(known: Iterable[str], keep_case: bool) -> tuple[dict[str, str], bool]:
+    """A tree's values by their keys, and whether those keys keep case.
+
+    A tree that holds two values which differ only in case was trained with case kept, so its
+    column is not folded. A key that two values still share stands for neither.
+    """
+    known = set(known)
+    cased = {value_key(text, keep_case=True) for text in known}
+    keep_case = keep_case or len({value_key(text, keep_case=False) for text in known}) < len(cased)
+    return unique_by_key((value_key(text, keep_case), text) for text in known), keep_case

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from id3.data.table import Coded
+from id3.data.table import CodedColumn, coded
+from id3.files.layout import Layout
+from id3.tree.schema import fresh_name
 
 _FORMULA_SIGNS = r"=+\-@\uff1d\uff0b\uff0d\uff20"
 _FORMULA = re.compile(rf"\s*[{_FORMULA_SIGNS}]")
@@ -16,7 +18,17 @@ _INERT = re.compile(  # a signed number, or signs alone: nothing that could call
 _PLAIN_NUMBERS = re.compile(r"(?:(?:-?\d[\d.]*+(?:e[+-]?\d++)?)?,)*+")
 
 
-def csv_lines(columns: Sequence[Coded], separator: str) -> str:
+def csv_header(layout: Layout, added: Sequence[str], separator: str, *, own: bool) -> str:
+    """The `added` names, perhaps after a file's `own`; nothing if its columns have no names."""
+    if not (layout.header_line or layout.options.names):
+        return ""
+    names = layout.names if own else ()
+    texts = ["" if at in layout.unnamed else name for at, name in enumerate(names)]
+    texts += [fresh_name(name, set(names)) for name in added]
+    return csv_lines([coded([text]) for text in texts], separator)
+
+
+def csv_lines(columns: Sequence[CodedColumn], separator: str) -> str:
     """The rows of these columns of text, each with its line end."""
     cells = (
         np.array(_written(column.values, separator), object)[column.codes].tolist()

@@ -1,11 +1,11 @@
 """Learning a tree from data."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypedDict, Unpack, overload
 
-from id3.data.encode import encode
-from id3.data.labelled import labelled_rows
-from id3.data.table import Kinds
+from id3.data.encode import training_set
+from id3.data.roles import Kinds
+from id3.data.source import ColumnValues, Frame, Rows
 from id3.learn.config import TEXTBOOK, Config
 from id3.learn.grow import Progress
 from id3.learn.induce import fit_encoded
@@ -15,19 +15,20 @@ from id3.tree.values import L
 
 class _FitOptions(TypedDict, total=False):
     kinds: Kinds | None
-    weights: Iterable[object] | None
+    weights: str | ColumnValues | None
     config: Config
     progress: Progress | None
 
 
-class _Grid(Protocol):
+class _Array(Protocol):
     @property
     def shape(self) -> object: ...
+    def __iter__(self) -> Iterator[Any]: ...
 
 
 @overload
 def fit(
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None = None,
     *,
     labels: Iterable[L],
@@ -35,7 +36,7 @@ def fit(
 ) -> Tree[L]: ...
 @overload
 def fit(  # these iterate over names or arrays, which say nothing of the label's type
-    rows: Mapping[str, object] | _Grid,
+    rows: Mapping[str, object] | Frame | _Array,
     names: Iterable[str] | None = None,
     **options: Unpack[_FitOptions],
 ) -> Tree[Any]: ...
@@ -51,21 +52,21 @@ def fit(
 ) -> Tree[L]: ...
 @overload
 def fit(
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None = None,
     *,
     label: str | None = None,
-    labels: object = None,
+    labels: ColumnValues | None = None,
     **options: Unpack[_FitOptions],
 ) -> Tree[Any]: ...
 def fit(
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None = None,
     *,
     label: str | None = None,
-    labels: object = None,
+    labels: ColumnValues | None = None,
     kinds: Kinds | None = None,
-    weights: Iterable[object] | None = None,
+    weights: str | ColumnValues | None = None,
     config: Config = TEXTBOOK,
     progress: Progress | None = None,
 ) -> Tree[Any]:
@@ -73,13 +74,14 @@ def fit(
 
     The label is the last column, or the column named `label`, or given apart as `labels`.
     `names` names positional columns, and may end with the label's name. `kinds` sets columns to
-    "categorical", "numeric" or "ignore", by name or all at once. A row of weight 2 counts as two
-    rows. `progress` is called now and then with the share of the work that is done.
+    "categorical", "numeric" or "ignore", by name or all at once. `weights` is a column's name, or
+    one value a row; a row of weight 2 counts as two rows. `progress` is called now and then with
+    the share of the work that is done.
 
     >>> print(fit([(15, "no"), (17, "no"), (19, "yes")], ["age", "admit"]))
     admit  [no 2, yes 1]
     |-- age <= 18 -> no  [no 2]
     `-- age > 18 -> yes  [yes 1]
     """
-    data = encode(labelled_rows(rows, names, label, labels, weights, kinds=kinds), kinds)
+    data = training_set(rows, names, label, labels, weights, kinds)
     return fit_encoded(data, config, None, progress)

@@ -8,11 +8,10 @@ from typing import Any
 import attrs
 import numpy as np
 
-from id3.data.encode import encode
-from id3.data.inputs import as_column
-from id3.data.labelled import labelled_rows
+from id3.data.encode import training_set
 from id3.data.ranks import ranked_labels
-from id3.data.table import Kinds
+from id3.data.roles import Kinds
+from id3.data.source import ColumnValues, Rows, as_column
 from id3.learn.config import Config
 from id3.learn.grow import grow
 from id3.prune.cost import training_weight
@@ -77,20 +76,20 @@ class Gains(Mapping[str, Gain]):
 
 
 def gains(
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None = None,
     *,
     label: str | None = None,
-    labels: object = None,
+    labels: ColumnValues | None = None,
     kinds: Kinds | None = None,
-    weights: object = None,
+    weights: str | ColumnValues | None = None,
 ) -> Gains:
     """What each feature gains on labelled rows, given as to `fit`; a number at its best threshold.
 
     >>> gains([("sunny", "no"), ("overcast", "yes")], ["outlook"])["outlook"].gain
     1.0
     """
-    data = encode(labelled_rows(rows, names, label, labels, weights, kinds=kinds), kinds)
+    data = training_set(rows, names, label, labels, weights, kinds)
     counts = grow(data.only([]), Config()).counts
     found = {
         feature.name: _gain(grow(data.only([at]), Config(max_depth=1)))

@@ -12,7 +12,8 @@ import numpy as np
 from id3.arrays import Ints
 from id3.data.encode import encode
 from id3.data.labelled import labelled_rows
-from id3.data.table import Kinds
+from id3.data.roles import Kinds
+from id3.data.source import ColumnValues, Rows
 from id3.errors import OptionError
 from id3.learn.config import TEXTBOOK, Config
 from id3.learn.grow import Progress
@@ -48,13 +49,13 @@ class CrossValidation(Generic[L]):
 
 
 def cross_validate(
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None = None,
     *,
     label: str | None = None,
-    labels: object = None,
+    labels: ColumnValues | None = None,
     kinds: Kinds | None = None,
-    weights: object = None,
+    weights: str | ColumnValues | None = None,
     folds: int = 10,
     seed: int = 0,
     config: Config = TEXTBOOK,
@@ -70,7 +71,7 @@ def cross_validate(
     given = labelled_rows(rows, names, label, labels, weights, kinds=kinds)
     fold_of = _dealt(given.labels, folds, seed)
     given = attrs.evolve(given, features=given.features.kept())
-    data = encode(given, kinds)
+    data = encode(given, given.kinds)
     results, sizes = [], []
     for fold in range(folds):
         held_out = fold_of == fold

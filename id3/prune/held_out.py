@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from id3.data.labelled import labelled_rows
+from id3.data.source import ColumnValues, Rows
 from id3.prune.cost import cheaper
 from id3.score.evaluation import answer_examples, arrivals
 from id3.tree.nodes import Split, Tree, check_tree
@@ -14,12 +15,12 @@ from id3.tree.values import L
 
 def prune_reduced_error(
     tree: Tree[L],
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None = None,
     *,
     label: str | None = None,
-    labels: object = None,
-    weights: object = None,
+    labels: ColumnValues | None = None,
+    weights: str | ColumnValues | None = None,
 ) -> Tree[L]:
     """The smallest pruning with the fewest errors on held-out rows, given as to `evaluate`.
 

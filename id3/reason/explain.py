@@ -8,7 +8,7 @@ import attrs
 from id3.tree.nodes import L_co, Split, Tree
 from id3.tree.predict import follow
 from id3.tree.routing import Condition, OneOf, branch, fallback
-from id3.tree.rows import cell_of, named_cells
+from id3.tree.rows import Row, cell_of, named_cells
 from id3.tree.text import format_condition
 from id3.tree.values import Cell, L
 from id3.wording import format_counts, format_value
@@ -63,7 +63,7 @@ class Explanation(Generic[L_co]):
         )
 
 
-def explain(tree: Tree[L], row: object) -> Explanation[L]:
+def explain(tree: Tree[L], row: Row) -> Explanation[L]:
     """The path of one row, given as to `predict`, with the training counts after each step.
 
     >>> print(id3.explain(weather, {"outlook": "sunny", "humidity": "high"}))

@@ -12,7 +12,7 @@ from id3.tree.features import Domains, domains_of
 from id3.tree.nodes import L_co, Tree
 from id3.tree.predict import shares
 from id3.tree.routing import Between, Condition
-from id3.tree.rows import cell_of, named_cells
+from id3.tree.rows import Row, cell_of, named_cells
 from id3.tree.schema import Schema
 from id3.tree.text import format_condition
 from id3.tree.values import L, int_if_whole, value_type
@@ -30,7 +30,7 @@ class Clause:
         alias="schema", default=None, kw_only=True, eq=False, repr=False
     )
 
-    def matches(self, row: object) -> bool:
+    def matches(self, row: Row) -> bool:
         """Whether a row, given as to `predict`, meets every condition."""
         cells = named_cells(row, self._schema)
         for feature, condition in self.conditions:

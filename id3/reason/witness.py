@@ -11,7 +11,7 @@ from id3.reason.regions import Region, answering, cheapest, tree_choices
 from id3.reason.sample import MISSING, UNSEEN, example, example_row, oddness
 from id3.tree.features import Domain, domains_of
 from id3.tree.nodes import Tree
-from id3.tree.rows import cell_of, in_column, named_cells
+from id3.tree.rows import Row, cell_of, in_column, named_cells
 from id3.tree.values import Cell, L, as_float, wrong_type
 from id3.wording import short_repr
 
@@ -40,7 +40,7 @@ def witness(
 
 
 def counterfactual(
-    tree: Tree[L], row: object, label: L, *, fixed: Iterable[str] = (), unseen: bool = True
+    tree: Tree[L], row: Row, label: L, *, fixed: Iterable[str] = (), unseen: bool = True
 ) -> dict[str, Any] | None:
     """`row` with the fewest features changed so that it gets `label`; None if no change does it.
 

@@ -20,6 +20,7 @@ from id3.reason.explain import explain
 from id3.render.drawing import Box, Drawing, draw, portable
 from id3.render.text import to_text
 from id3.tree.nodes import Tree
+from id3.tree.rows import Row
 from id3.tree.text import overview
 from id3.tree.traverse import size
 from id3.tree.values import L
@@ -72,7 +73,7 @@ class Highlight:
     values: Mapping[int, str]  # by position of each box passed: the row's value that led to it
 
 
-def to_html(tree: Tree[L], *, max_depth: int | None = None, row: object = None) -> str:
+def to_html(tree: Tree[L], *, max_depth: int | None = None, row: Row | None = None) -> str:
     """A page with a tree that folds and unfolds, with the splits at `max_depth` cut off.
 
     Given a `row`, as to `predict`, the page highlights its path. It loads nothing from elsewhere.
@@ -192,7 +193,7 @@ def _text(text: str) -> str:
     return f"<bdi>{escape(text)}</bdi>"
 
 
-def trace(tree: Tree[Any], row: object, drawing: Drawing) -> Highlight:
+def trace(tree: Tree[Any], row: Row, drawing: Drawing) -> Highlight:
     """Find the steps of a row's explanation in the drawing of `tree`, as far as that goes."""
     explanation = explain(tree, row)
     steps = explanation.steps
@@ -220,7 +221,7 @@ class Display:
         return self._text
 
 
-def show(tree: Tree[L], *, max_depth: int | None = None, row: object = None) -> Display:
+def show(tree: Tree[L], *, max_depth: int | None = None, row: Row | None = None) -> Display:
     """The page of `to_html`, for a notebook. Make it a cell's last line, or pass it to `display`.
 
     >>> show(weather)

@@ -8,9 +8,10 @@ import attrs
 import numpy as np
 
 from id3.arrays import Bools, Floats, Ints
-from id3.data.inputs import as_table
 from id3.data.ranks import coded_numbers
-from id3.data.table import ABSENT, Coded, Column, DataTable, Numbers
+from id3.data.roles import Roles
+from id3.data.source import Rows, read_rows
+from id3.data.table import ABSENT, CodedColumn, Column, DataTable, NumberColumn
 from id3.errors import DataError, DataTypeError
 from id3.score.compiled import (
     FAULTY,
@@ -32,7 +33,7 @@ _MOST_CELLS = 8_000_000  # in a block, which has fewer rows if the tree has many
 _STEPS_AT_ONCE = 6  # between looks at which rows have come to rest
 
 
-def predict_many(tree: Tree[L], rows: object, *, strict: bool = False) -> tuple[L, ...]:
+def predict_many(tree: Tree[L], rows: Rows, *, strict: bool = False) -> tuple[L, ...]:
     """What `predict` gives for each of many rows, in any form that `fit` takes.
 
     Named columns are matched by name, in any order, and extra ones are ignored.
@@ -60,11 +61,11 @@ class Answers(Generic[L]):
 
 
 def answer(
-    tree: Tree[L], rows: object, *, strict: bool = False, only: Ints | None = None
+    tree: Tree[L], rows: Rows, *, strict: bool = False, only: Ints | None = None
 ) -> Answers[L]:
     """Move all rows, or `only` some, down a tree, a depth at a time."""
     check_tree(tree)
-    table = as_table(rows, tree.schema.names if tree.schema else None, tree)
+    table = read_rows(rows, Roles(names=tree.schema.names if tree.schema else None), tree).table
     table = table if only is None else table.take(only)
     flat = cached(tree, compile_tree)
     reached, notes = np.zeros(table.length, np.intp), np.zeros(table.length, np.int32)
@@ -91,7 +92,7 @@ def _columns(tree: Tree[Any], table: DataTable, features: tuple[str, ...]) -> di
             raise type(error)(f"row 0: {error}") from None
     else:
         position = {name: at for at, name in enumerate(table.names)}
-    absent = Coded(np.zeros(table.length, np.uint8), (ABSENT,))
+    absent = CodedColumn(np.zeros(table.length, np.uint8), (ABSENT,))
     return {
         name: table.columns[position[name]] if name in position else absent for name in features
     }
@@ -107,7 +108,7 @@ class _EncodedColumn:
 
 
 def _reader(column: Column, categories: Mapping[Value, int]) -> _EncodedColumn:
-    if isinstance(column, Numbers):
+    if isinstance(column, NumberColumn):
         if not categories:
             return _EncodedColumn(None, column.array, np.empty(0, np.int32))
         column = coded_numbers(column)

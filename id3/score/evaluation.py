@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from id3.data.labelled import LabelledRows, labelled_rows
+from id3.data.source import ColumnValues, Rows
 from id3.errors import DataTypeError
 from id3.score.batch import Answers, answer
 from id3.tree.frozen_map import FrozenMap
@@ -50,12 +51,12 @@ class Evaluation(Generic[L]):
 
 def evaluate(
     tree: Tree[L],
-    rows: object,
+    rows: Rows,
     names: Iterable[str] | None = None,
     *,
     label: str | None = None,
-    labels: object = None,
-    weights: object = None,
+    labels: ColumnValues | None = None,
+    weights: str | ColumnValues | None = None,
 ) -> Evaluation[L]:
     """Try a tree on labelled rows, given as to `fit`. Its schema stands in for `names` and `label`.
 

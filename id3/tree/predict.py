@@ -7,12 +7,12 @@ from typing import Any
 from id3.errors import DataTypeError, UnknownValueError
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
-from id3.tree.rows import absent, by_name, in_column, positions
+from id3.tree.rows import Row, absent, by_name, in_column, positions
 from id3.tree.values import L, label_order, normalise_cell
 from id3.wording import check_amount, short_repr
 
 
-def predict(tree: Tree[L], row: object, *, strict: bool = False) -> L:
+def predict(tree: Tree[L], row: Row, *, strict: bool = False) -> L:
     """The label for one row: its features in order, or a mapping or record by name.
 
     With `strict`, a value that a split does not know is an error.
@@ -24,7 +24,7 @@ def predict(tree: Tree[L], row: object, *, strict: bool = False) -> L:
 
 
 def probabilities(
-    tree: Tree[L], row: object, *, smoothing: float = 0, strict: bool = False
+    tree: Tree[L], row: Row, *, smoothing: float = 0, strict: bool = False
 ) -> Mapping[L, float]:
     """The share of each training label at the node that answers `row`, in label order.
 

@@ -1,12 +1,29 @@
 """The forms that one row may take, and reading its cells."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar, Protocol, TypeAlias
 
 from id3.errors import ColumnError, DataError, DataTypeError
 from id3.tree.schema import Schema
 from id3.tree.values import Cell, ValueType, check_type, normalise_cell
 from id3.wording import short_repr
+
+
+class _Indexed(Protocol):
+    def __len__(self) -> int: ...
+    def __getitem__(self, key: Any, /) -> object: ...
+
+
+class _Dataclass(Protocol):
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+
+class _AttrsRecord(Protocol):  # to pyright, `attrs.AttrsInstance` is anything at all
+    __attrs_attrs__: ClassVar[Any]
+
+
+Row: TypeAlias = _Indexed | _Dataclass | _AttrsRecord
+"""One row: a sequence, a mapping, an array or a series; or a record with declared fields."""
 
 
 def by_name(row: Any) -> Mapping[Any, Any] | None:

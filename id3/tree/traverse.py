@@ -1,7 +1,7 @@
 """Whole-tree computations that work at any depth."""
 
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, overload
 
 import attrs
 
@@ -29,11 +29,23 @@ def run(call: Recursion[R]) -> R:
     return result  # type: ignore[no-any-return]
 
 
+@overload
+def fold(  # a leaf may become a leaf and a split a split, and both are trees
+    tree: Tree[L],
+    on_leaf: Callable[[Leaf[L]], Tree[R]],
+    on_split: Callable[[Split[L], tuple[Tree[R], ...]], Tree[R]],
+) -> Tree[R]: ...
+@overload
 def fold(
     tree: Tree[L],
     on_leaf: Callable[[Leaf[L]], R],
     on_split: Callable[[Split[L], tuple[R, ...]], R],
-) -> R:
+) -> R: ...
+def fold(
+    tree: Tree[L],
+    on_leaf: Callable[[Leaf[L]], Any],
+    on_split: Callable[[Split[L], tuple[Any, ...]], Any],
+) -> Any:
     """Reduce a tree from the leaves up, left to right. `on_split` gets its children's results.
 
     >>> fold(Leaf("yes"), lambda leaf: 1, lambda split, results: sum(results))
@@ -46,7 +58,7 @@ def fold(
             stack += node.children
         elif not isinstance(node, Leaf):
             raise not_a_tree(node)
-    results: list[R] = []
+    results: list[Any] = []
     for node in reversed(mirrored):
         if isinstance(node, Split):
             first = -len(node.children)

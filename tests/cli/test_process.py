@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import id3
-from id3.cli import main, terminal
+from id3.cli import main, streams
 from id3.cli.streams import put
 from tests.samples import ROOT
 
@@ -155,8 +155,8 @@ def test_a_terminal_gets_neither_escapes_nor_binary(screen, monkeypatch):
 def test_only_long_work_gets_a_bar_which_is_wiped(screen, monkeypatch, patience, bars):
     file, sent = screen
     monkeypatch.setattr(sys, "stderr", file)
-    monkeypatch.setattr(terminal, "_PATIENCE", patience)
-    with terminal.progress("Learning") as report:
+    monkeypatch.setattr(streams, "_PATIENCE", patience)
+    with streams.progress("Learning") as report:
         for done in (0.5, 0.5001, 1):
             report(done)
     drawn = sent()
@@ -165,7 +165,7 @@ def test_only_long_work_gets_a_bar_which_is_wiped(screen, monkeypatch, patience,
 
 
 def test_a_pipe_gets_no_bar(run, monkeypatch):
-    monkeypatch.setattr(terminal, "_PATIENCE", 0)
+    monkeypatch.setattr(streams, "_PATIENCE", 0)
     assert "\r" not in run("fit weather.csv").stderr
 
 

@@ -11,8 +11,7 @@ import pytest
 
 import id3
 from id3 import Categories, Leaf, Split, Threshold
-from id3.cli import rows as cli_rows
-from id3.files import sheet
+from id3.files import reader, sheet
 from id3.files.sheet import stream_sheets
 from tests.samples import WEATHER, WEATHER_NAMES, WEATHER_TREE
 
@@ -77,7 +76,7 @@ def test_formulas_are_written_as_text_in_cells_headers_and_labels(run, text):
 
 def cut_at(monkeypatch, rows):
     monkeypatch.setattr(sheet, "_MOST_ROWS", rows)
-    monkeypatch.setattr(cli_rows, "stream_sheets", functools.partial(stream_sheets, cells=1))
+    monkeypatch.setattr(reader, "stream_sheets", functools.partial(stream_sheets, cells=1))
 
 
 @pytest.mark.parametrize("rows", [1, 7, 500])

@@ -13,8 +13,9 @@ from contextlib import suppress
 from itertools import count
 
 import id3
+from id3.data.roles import Roles
 from id3.files.options import FileOptions
-from id3.files.reading import read_for_tree
+from id3.files.reader import FilePart
 from id3.files.sheet import stream_sheets
 from tests.files.tools import LOANS
 from tests.samples import WEATHER_CSV, WEATHER_TREE
@@ -80,7 +81,7 @@ def attempt(seed):
     with suppress(id3.ID3Error):
         id3.evaluate(WEATHER_TREE, file)
     try:
-        table = file.table(None, labelled=True, kinds=kinds)
+        table = file.read(Roles(labelled=True, kinds=kinds), None).table
         tree = id3.fit(table, kinds=kinds)
     except id3.ID3Error as error:
         assert str(error).isprintable()  # noqa: PT017
@@ -88,7 +89,7 @@ def attempt(seed):
     assert id3.evaluate(tree, file) == id3.evaluate(tree, table)
     if not options.get("skip_unlabelled"):
         sheets = stream_sheets(io.BytesIO(data), FileOptions(**options), cells=1)
-        parts = (read_for_tree(sheet, tree, False, None).table for sheet in sheets)
+        parts = map(FilePart, sheets)
         streamed = [label for part in parts for label in id3.predict_many(tree, part, strict=True)]
         assert streamed == list(id3.predict_many(tree, table))
     return True
@@ -96,6 +97,7 @@ def attempt(seed):
 
 def main(seconds, first_seed=0):
     warnings.simplefilter("error")
+    warnings.simplefilter("ignore", id3.DataWarning)
     end, learnt, faults = time.monotonic() + seconds, 0, 0
     for tried, seed in enumerate(count(first_seed), 1):
         try:

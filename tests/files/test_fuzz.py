@@ -3,6 +3,7 @@
 from hypothesis import given, strategies as st
 
 import id3
+from id3.data.roles import Roles
 from tests.files.fuzz import attempt
 from tests.files.tools import read
 
@@ -15,7 +16,7 @@ def test_damaged_files_give_a_tree_or_an_id3_error():
 def test_any_bytes_give_a_table_or_an_id3_error(data):
     try:
         file = read(data)
-        table = file.table(None)
+        table = file.read(Roles(), None).table
     except id3.ID3Error:
         return
     assert {len(column) for column in table.columns} == {len(file)}

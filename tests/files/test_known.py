@@ -6,6 +6,7 @@ import pytest
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold
+from id3.data.roles import Roles
 from tests.files.tools import cells, columns, one_column, read
 from tests.samples import WEATHER, WEATHER_CSV, WEATHER_TREE
 
@@ -103,7 +104,7 @@ def test_no_rows_and_no_tests():
 
 def true_labels(tree, texts):
     text = "x,y\n" + "".join(f"a,{text}\n" for text in texts)
-    return columns(read(text).table(tree, labelled=True))["y"]
+    return columns(read(text).read(Roles(labelled=True), tree).table)["y"]
 
 
 def test_true_labels_take_the_type_and_spelling_of_the_tree():

@@ -1,15 +1,13 @@
 """The types that are inferred for learning."""
 
 import math
+import warnings
 
 import pytest
 from hypothesis import given, strategies as st
 
 import id3
 from id3.files.notation import MARKERS, Notation
-from id3.files.options import FileOptions
-from id3.files.reading import read_to_learn
-from id3.files.sheet import read_sheet
 from tests.files.tools import cells, one_column, read, refusal
 
 
@@ -161,10 +159,10 @@ def test_the_label_may_be_any_column_or_come_apart():
     assert id3.fit(file, labels=[1, 2]).schema.names == ("My Label", "x")
 
 
-def notices(header, rows, tmp_path, **options):
-    (path := tmp_path / "f.csv").write_text("\n".join([header, *rows]))
-    with path.open("rb") as file:
-        return read_to_learn(read_sheet(file, FileOptions(**options)), True, None, {}, None).notices
+def notices(header, rows, **options):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        id3.fit(read("\n".join([header, *rows]), **options))
+    return [str(each.message) for each in caught]
 
 
 @pytest.mark.parametrize(
@@ -183,8 +181,8 @@ def notices(header, rows, tmp_path, **options):
         ("x,y", lambda n: f"a,{n % 2 if n else ''}", "skipped 1 row without a label"),
     ],
 )
-def test_what_is_pointed_out(header, row, notice, tmp_path):
-    found = notices(header, map(row, range(30)), tmp_path, skip_unlabelled=True)
+def test_what_is_pointed_out(header, row, notice):
+    found = notices(header, map(row, range(30)), skip_unlabelled=True)
     assert [text[: len(notice or "")] for text in found] == ([notice] if notice else [])
 
 
@@ -205,8 +203,8 @@ def test_what_is_pointed_out(header, row, notice, tmp_path):
         ("1,a,p NA,b,q", None),
     ],
 )
-def test_a_marker_that_stays_a_category_is_pointed_out_once(rows, notice, tmp_path):
-    found = notices("n,t,y", rows.split(), tmp_path)
+def test_a_marker_that_stays_a_category_is_pointed_out_once(rows, notice):
+    found = notices("n,t,y", rows.split())
     assert [notice in text for text in found] == ([True] if notice else [])
 
 

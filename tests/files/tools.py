@@ -5,6 +5,7 @@ import io
 import pytest
 
 import id3
+from id3.data.roles import Roles
 from id3.tree.values import normalise_cell
 from tests.samples import ROOT
 
@@ -28,7 +29,7 @@ def columns(table):
 
 def cells(content, tree=None, *, kinds=None, **options):
     """The cells of a file, as inferred or as a tree reads them."""
-    return columns(read(content, **options).table(tree, kinds=kinds))
+    return columns(read(content, **options).read(Roles(kinds=kinds), tree).table)
 
 
 def one_column(texts, separator=";"):

@@ -2,10 +2,14 @@
 
 # pyright: strict, reportUnnecessaryTypeIgnoreComment=true
 
+import io
+import sqlite3
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum
-from typing import Any, NamedTuple, assert_never, assert_type
+from typing import Any, NamedTuple, TypedDict, assert_never, assert_type
 
+import attrs
 import numpy as np
 
 import id3
@@ -21,6 +25,23 @@ class Day(NamedTuple):
     outlook: str
     humidity: float
     play: bool
+
+
+@dataclass(frozen=True)
+class DataclassDay:
+    outlook: str
+    humidity: float
+
+
+@attrs.frozen
+class AttrsDay:
+    outlook: str
+    humidity: float
+
+
+class DictDay(TypedDict):
+    outlook: str
+    humidity: float
 
 
 words: list[tuple[str, float, str]] = [("sunny", 85, "no"), ("overcast", 70.5, "yes")]
@@ -52,6 +73,37 @@ assert_type(id3.simplify(tree), Tree[str])
 assert_type(id3.from_json(id3.to_json(id3.fit(plays)), label_type=Play), Tree[Play])
 assert_type(id3.fold(tree, lambda leaf: len(leaf.label), lambda _, below: sum(below)), int)
 
+file = id3.read_csv(io.BytesIO(b"outlook,humidity,n,play\nsunny,85,2,no\novercast,70,1,yes\n"))
+assert_type(id3.fit(file, weights="n"), Tree[Any])
+assert_type(id3.fit([DataclassDay("sunny", 85)], labels=["no"]), Tree[str])
+assert_type(id3.fit([AttrsDay("sunny", 85)], label="outlook"), Tree[Any])
+assert_type(id3.evaluate(tree, file, weights=np.ones(2)), id3.Evaluation[str])
+assert_type(id3.prune_reduced_error(tree, iter(words)), Tree[str])
+id3.gains({"x": np.arange(2), "y": (0, 1)})
+id3.cross_validate((row for row in words), folds=2)
+id3.predict(tree, Day("sunny", 85, False))
+id3.predict(tree, DataclassDay("sunny", 85))
+id3.predict(tree, AttrsDay("sunny", 85))
+id3.predict(tree, DictDay(outlook="sunny", humidity=85))
+id3.predict(tree, np.array(["sunny", 85], object))
+id3.predict_many(tree, [DataclassDay("sunny", 85), AttrsDay("sunny", 85), ("sunny", 85)])
+id3.predict_many(tree, np.array([["sunny", 85]], object))
+id3.predict_many(tree, file)
+id3.counterfactual(tree, AttrsDay("sunny", 85), "yes")
+
+
+def from_a_database(cursor: sqlite3.Cursor, row: sqlite3.Row) -> None:
+    id3.predict_many(tree, cursor)
+    id3.predict(tree, row)
+
+
+shouted = id3.fold(
+    tree,
+    lambda leaf: attrs.evolve(leaf, label=leaf.label.upper()),
+    lambda split, children: attrs.evolve(split, children=children),
+)
+assert_type(shouted, Tree[str])
+
 by_hand = Split("x", Threshold(1), [Leaf(Play.YES), Leaf(Play.NO, counts={Play.NO: 2})])
 assert_type(by_hand, Split[Play])
 wider: Tree[object] = by_hand
@@ -78,6 +130,21 @@ def mistakes(node: Tree[str], test: id3.Test) -> None:
     describe(by_hand)  # type: ignore[arg-type]
     id3.fit(words, kinds="text")  # type: ignore[call-overload]
     id3.Config(criterion="entropy")  # type: ignore[arg-type]
+    id3.fit(42)  # type: ignore[call-overload]
+    id3.fit([1, 2])  # type: ignore[arg-type]
+    id3.fit(words, weights=2)  # type: ignore[call-overload]
+    id3.gains(42)  # type: ignore[arg-type]
+    id3.cross_validate(None)  # type: ignore[arg-type]
+    id3.evaluate(node, 42)  # type: ignore[arg-type]
+    id3.evaluate(node, words, labels=1)  # type: ignore[arg-type]
+    id3.prune_reduced_error(node, 42)  # type: ignore[arg-type]
+    id3.predict_many(node, 3.2)  # type: ignore[arg-type]
+    id3.predict(node, 5)  # type: ignore[arg-type]
+    id3.probabilities(node, 5)  # type: ignore[arg-type]
+    id3.explain(node, None)  # type: ignore[arg-type]
+    id3.counterfactual(node, 5, "yes")  # type: ignore[arg-type]
+    id3.rules(node)[0].matches(5)  # type: ignore[arg-type]
+    id3.to_html(node, row=5)  # type: ignore[arg-type]
     id3.fitt(words)  # type: ignore[attr-defined]
     if not isinstance(test, Categories | Threshold):
         assert_never(test)  # type: ignore[arg-type]

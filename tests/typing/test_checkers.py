@@ -1,4 +1,4 @@
-"""A user's program runs, and passes both type checkers at their strictest."""
+"""Users' programs run, and pass both type checkers at their strictest."""
 
 import runpy
 import subprocess
@@ -9,7 +9,7 @@ import pytest
 
 from tests.samples import ROOT
 
-PROGRAM = Path(__file__).with_name("program.py")
+PROGRAMS = [Path(__file__).with_name(name) for name in ("program.py", "frames.py")]
 
 
 @pytest.mark.parametrize(
@@ -20,11 +20,12 @@ PROGRAM = Path(__file__).with_name("program.py")
     ],
     ids=["mypy", "pyright"],
 )
-def test_the_program_is_well_typed(checker):
-    command = [sys.executable, "-m", *checker, PROGRAM]
+def test_the_programs_are_well_typed(checker):
+    command = [sys.executable, "-m", *checker, *PROGRAMS]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_the_program_runs():
-    assert runpy.run_path(str(PROGRAM))["tree"].label == "no"
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
+def test_the_program_runs(program):
+    assert runpy.run_path(str(program))["tree"].label == "no"

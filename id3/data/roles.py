@@ -1,0 +1,100 @@
+"""What the caller says of the columns: which is the label, which are weights, and their kinds."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import attrs
+
+from id3.errors import ColumnError, OptionError
+from id3.tree.nodes import Tree
+from id3.tree.schema import KINDS, Kind
+from id3.wording import short_repr
+
+Kinds: TypeAlias = Kind | Mapping[str, Kind]
+
+
+@attrs.frozen(kw_only=True)
+class Roles:
+    """The arguments that speak of columns, and the rules that fill in what they leave unsaid."""
+
+    labelled: bool = False  # whether a column holds labels
+    label: str | None = None
+    names: tuple[str, ...] | None = None
+    kinds: Kinds | None = None
+    weight_columns: Mapping[str, str] = attrs.field(factory=dict)  # as in {"weights": "n"}
+
+    def __attrs_post_init__(self) -> None:
+        for kind in [*self.named_kinds.values(), *self._default_kind()]:
+            if not isinstance(kind, str) or kind not in KINDS:
+                raise OptionError(f"a kind must be one of {KINDS}, but got {short_repr(kind)}")
+        for name in self.weight_columns.values():
+            if (kind := self.named_kinds.get(name, "ignore")) != "ignore":
+                raise OptionError(
+                    f"column {short_repr(name)} is given two kinds, ignore and {kind}"
+                )
+
+    @property
+    def named_kinds(self) -> Mapping[str, Kind]:
+        """The kinds that are given by name."""
+        return self.kinds if isinstance(self.kinds, Mapping) else {}
+
+    def _default_kind(self) -> list[Kind]:
+        """The kind of all other columns, if one is given."""
+        if isinstance(self.kinds, defaultdict) and self.kinds.default_factory:
+            return [self.kinds.default_factory()]
+        return [] if isinstance(self.kinds, Mapping | None) else [self.kinds]
+
+    def kind_of(self, name: str) -> Kind | None:
+        """A feature's kind, or None where its values are to tell."""
+        if name in self.weight_columns.values():
+            return "ignore"
+        return self.named_kinds.get(name) or next(iter(self._default_kind()), None)
+
+    def label_among(self, columns: Sequence[str], tree: Tree[Any] | None) -> str:
+        """The label's name: as it is given, else as the tree was trained, else the last."""
+        if self.label is not None:
+            return self.label
+        names, trained = self.names, tree.schema.label if tree and tree.schema else None
+        if trained is not None and (names is None or trained in columns):
+            return trained
+        positions_of(names or (), columns)
+        if names is not None and not set(columns[:-1]) <= set(names):
+            raise OptionError(
+                "`names` leaves columns out, so say which is the label with label=..."
+            )
+        return names[-1] if names and len(names) == len(columns) else columns[-1]
+
+    def feature_kinds(self, features: Sequence[str], label: str | None) -> dict[str, Kind]:
+        """The kinds that the features are given. `label` is the label's column, if any."""
+        weights = self.weight_columns.values()
+        if label is not None and (
+            label in weights or self.named_kinds.get(label, "categorical") != "categorical"
+        ):
+            raise label_misused(label)
+        if strays := sorted(
+            map(short_repr, self.named_kinds.keys() - {*features, *weights, label})
+        ):
+            raise ColumnError(
+                f"`kinds` names {strays[0]}, but the features are {short_repr(features)}"
+            )
+        return {name: kind for name in features if (kind := self.kind_of(name))}
+
+
+def positions_of(names: Sequence[str], columns: Sequence[str]) -> list[int]:
+    """Where each name stands among the columns."""
+    position = {name: at for at, name in enumerate(columns)}
+    for name in names:
+        if name not in position:
+            raise ColumnError(
+                f"there is no column {short_repr(name)}; the columns are {short_repr(columns)}"
+            )
+    return [position[name] for name in names]
+
+
+def label_misused(name: str) -> ColumnError:
+    """The error for a label that is given another role too."""
+    return ColumnError(
+        f"{short_repr(name)} is the label, so it cannot be ignored, numeric or the weights; "
+        "name another label with --label (in Python, label=)"
+    )
