@@ -1,6 +1,7 @@
 """The commands that learn from a file: `fit`, `cv` and `gains`."""
 
 from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 import attrs
 import click
@@ -17,6 +18,9 @@ from id3.cli.options import (
 )
 from id3.cli.streams import note, progress, put, read_file, say, writing
 from id3.wording import format_value
+
+if TYPE_CHECKING:
+    from id3.cli.summary import SingleUseSource
 
 
 @click.command()
@@ -35,17 +39,16 @@ def fit(
     as_json: bool,
 ) -> None:
     """Learn a tree from FILE, and print it."""
-    from id3.cli.summary import WatchedSource, facts, lone_leaf, summary, unsaved_options
+    from id3.cli.summary import facts, lone_leaf, summary, unsaved_options
 
     # The output is opened first, so that a wrong path does not cost the user a long fit.
     with nullcontext() if output is None else writing(output, file, form="json") as write:
-        rows = read_file(file, options)
-        source = WatchedSource(rows)
+        rows, keywords = _labelled_file(file, options, columns)
         with progress("Learning") as report:
-            tree = id3.fit(source, **columns.keywords(rows.names), config=config, progress=report)
+            tree = id3.fit(rows, **keywords, config=config, progress=report)
         if write:
             write(id3.to_json(tree))
-    read = facts(source, tree)
+    read = facts(rows, tree)
     say(summary(read))
     if output != "-":
         put(reports.dumps(read | attrs.asdict(id3.size(tree))) if as_json else tree)
@@ -74,15 +77,10 @@ def cv(
     as_json: bool,
 ) -> None:
     """Estimate accuracy on new rows, by cross-validation on FILE."""
-    rows = read_file(file, options)
+    rows, keywords = _labelled_file(file, options, columns)
     with progress("Learning") as report:
         result = id3.cross_validate(
-            rows,
-            **columns.keywords(rows.names),
-            folds=folds,
-            seed=seed,
-            config=config,
-            progress=report,
+            rows, **keywords, folds=folds, seed=seed, config=config, progress=report
         )
     put(reports.dumps(reports.cross_validation(result)) if as_json else result)
 
@@ -94,6 +92,16 @@ def cv(
 @json_option
 def gains(file: str, columns: ColumnOptions, options: Keywords, as_json: bool) -> None:
     """Print the information gain of each column of FILE."""
-    rows = read_file(file, options)
-    result = id3.gains(rows, **columns.keywords(rows.names))
+    rows, keywords = _labelled_file(file, options, columns)
+    result = id3.gains(rows, **keywords)
     put(reports.dumps(reports.gains(result)) if as_json else result)
+
+
+def _labelled_file(
+    path: str, options: Keywords, columns: ColumnOptions
+) -> "tuple[SingleUseSource, Keywords]":
+    """A file's rows, and the keyword arguments with which to learn from them."""
+    from id3.cli.summary import SingleUseSource
+
+    file = read_file(path, options)
+    return SingleUseSource(file), columns.keywords(file.names)

@@ -21,8 +21,8 @@ _MOST_CLASSES = 6
 
 
 @attrs.define
-class WatchedSource(Source):
-    """A source that keeps what it gave, so that the summary need not read it again."""
+class SingleUseSource(Source):
+    """A source that lets go of a file's text once it is read, and keeps the table to sum up."""
 
     source: Source
     table: DataTable = attrs.field(init=False)
@@ -30,10 +30,11 @@ class WatchedSource(Source):
     def read(self, roles: Roles, tree: Tree[Any] | None) -> SourceTable:
         found = self.source.read(roles, tree)
         self.table = found.table
+        del self.source
         return found
 
 
-def facts(source: WatchedSource, tree: Tree[Any]) -> dict[str, Any]:
+def facts(source: SingleUseSource, tree: Tree[Any]) -> dict[str, Any]:
     """What was read, as data."""
     table, schema = source.table, tree.schema
     assert schema is not None
