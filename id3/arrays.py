@@ -1,5 +1,6 @@
 """Array types, and arrays that are cut into runs, such as one node's rows after another's."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,11 @@ def narrowest(count: int) -> np.dtype[Any]:
 
 
 _BYTE, _SHORT, _INT, _LONG = map(np.dtype, ("uint8", "uint16", "int32", "int64"))
+
+
+def concatenated(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """Arrays end to end. A lone one is not copied."""
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def starts_of(sizes: Ints) -> Ints:

@@ -15,6 +15,7 @@ FLOORS = [
     {"errors"},
     {"wording", "arrays"},
     {"tree"},
+    {"recursion"},
     {"data", "reason", "codecs"},
     {"files", "score", "render", "export"},
     {"prune"},

@@ -8,12 +8,15 @@ from typing import Any
 import attrs
 import numpy as np
 
-from id3.data.encode import training_set
+from id3.data.encode import TrainingSet, training_set
 from id3.data.ranks import ranked_labels
 from id3.data.roles import Kinds
 from id3.data.source import ColumnValues, Rows, as_column
 from id3.learn.config import Config
-from id3.learn.grow import grow
+from id3.learn.counting import code_matrix
+from id3.learn.factory import node_factory
+from id3.learn.grow import grow_tree
+from id3.learn.partition import one_node
 from id3.prune.cost import training_weight
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Split, Tree, walk
@@ -90,12 +93,15 @@ def gains(
     1.0
     """
     data = training_set(rows, names, label, labels, weights, kinds)
-    counts = grow(data.only([]), Config()).counts
+    counts = _stump(data.only([])).counts
     found = {
-        feature.name: _gain(grow(data.only([at]), Config(max_depth=1)))
-        for at, feature in enumerate(data.features)
+        feature.name: _gain(_stump(data.only([at]))) for at, feature in enumerate(data.features)
     }
     return Gains(_bits(counts.values()), counts, FrozenMap(found))
+
+
+def _stump(data: TrainingSet) -> Tree[Any]:
+    return grow_tree(one_node(code_matrix(data)), node_factory(data), Config(max_depth=1))
 
 
 def importances(tree: Tree[Any]) -> Mapping[str, float]:

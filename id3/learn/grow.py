@@ -1,97 +1,126 @@
-"""ID3, as a recursion over whole depths.
+"""ID3: count, choose, split, recurse, assemble.
 
-The textbook recursion makes one call for each node, and would pay NumPy's overhead as often. This
-one takes all the nodes of a depth, chooses their splits together, calls itself on their children,
-and builds its nodes from the subtrees that come back.
+The textbook makes one call for each node, and would pay NumPy's overhead as often. Here a call
+takes a *level*, some nodes of one depth, and does each step for all of them at once.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import accumulate, chain
 from typing import Any, TypeAlias
 
+import attrs
 import numpy as np
 
-from id3.arrays import Ints
-from id3.data.encode import TrainingSet
-from id3.learn.candidates import candidates_of
-from id3.learn.choose import Memory, choose
+from id3.arrays import Floats, Ints
 from id3.learn.config import Config
-from id3.learn.counting import front_of
-from id3.learn.divide import Splits, divide
-from id3.learn.impurity import impurity_for
-from id3.learn.level import Level, impure_batches, root
-from id3.learn.offers import Judge
-from id3.learn.parts import parts_for
-from id3.tree.nodes import Tree, unchecked_split
+from id3.learn.factory import NodeFactory
+from id3.learn.partition import Partition
+from id3.learn.scoring import Scoring, scoring_for
+from id3.learn.select import Questions, choose, questions_of
+from id3.recursion import finished, recurse
+from id3.tree.nodes import Leaf, Tree, unchecked_split
 from id3.tree.traverse import Recursion, run
 
 Progress: TypeAlias = Callable[[float], object]
-_Call: TypeAlias = Recursion[list[Tree[Any]]]
+Subtrees: TypeAlias = Sequence[Tree[Any]]
 
 
-def grow(
-    data: TrainingSet,
+@attrs.frozen(eq=False)
+class Learner:
+    """What is the same at every node of one tree."""
+
+    scoring: Scoring
+    factory: NodeFactory
+    report: Callable[[int], object]  # hears how many rows have reached their leaves
+
+
+@attrs.frozen(eq=False)
+class Ancestry:
+    """All that a level needs from above. With this and its rows, growth can resume at any node."""
+
+    depth: int
+    standing: Floats  # (features, nodes) how well each feature did at each node's ancestors
+    settled: int = 0  # how many rows reached their leaves before this level was begun
+
+
+def grow(level: Partition, ancestry: Ancestry, learner: Learner) -> Recursion[Subtrees]:
+    """A subtree for each node of a level."""
+    scoring, factory = learner.scoring, learner.factory
+    learner.report(ancestry.settled)
+    leaves = factory.leaves(level.totals)
+    impure = level.totals.impure()
+    if not len(impure) or ancestry.depth == scoring.config.max_depth:
+        return finished(leaves)
+    parents = level.only(impure)
+
+    # Count
+    histograms = parents.histograms()
+
+    # Choose
+    choices = choose(histograms, scoring, ancestry.standing.take(impure, axis=1))
+    if choices is None:
+        return finished(leaves)
+
+    # Split
+    children, origins = parents.split(choices)
+    questions = questions_of(choices, children.totals, origins, factory, scoring.config)
+
+    # Recurse
+    standing = choices.standing.take(origins.parent, axis=1)
+    below = Ancestry(ancestry.depth + 1, standing, ancestry.settled + level.size - children.size)
+    calls = [partial(grow, *batch, learner) for batch in _batches(children, below)]
+
+    # Assemble
+    return recurse(calls, then=partial(_assemble, leaves, impure.take(questions.nodes), questions))
+
+
+def _batches(level: Partition, ancestry: Ancestry) -> list[tuple[Partition, Ancestry]]:
+    """A level in parts that are best grown one at a time, each with its own ancestry."""
+    batches = level.batches()
+    if len(batches) == 1:
+        return [(level, ancestry)]
+    settled = accumulate((batch.size for _, batch in batches), initial=ancestry.settled)
+    return [
+        (batch, Ancestry(ancestry.depth, ancestry.standing[:, nodes], before))
+        for (nodes, batch), before in zip(batches, settled, strict=False)
+    ]
+
+
+def _assemble(
+    leaves: list[Leaf[Any]], places: Ints, questions: Questions, batches: list[Subtrees]
+) -> Subtrees:
+    """A level's leaves, with a split over its subtrees in the place of each that has a question."""
+    subtrees = tuple(chain.from_iterable(batches))
+    starts, ends = [0, *questions.ends], questions.ends
+    splits = {
+        at: unchecked_split(
+            feature, test, subtrees[start:end], (leaf := leaves[at]).label, leaf.counts, leaf.schema
+        )
+        for at, feature, test, start, end in zip(
+            places.tolist(), questions.features, questions.tests, starts, ends, strict=False
+        )
+    }
+    return list(map(splits.get, range(len(leaves)), leaves))
+
+
+def grow_tree(
+    root: Partition,
+    factory: NodeFactory,
     config: Config,
-    rows: Ints | None = None,
     *,
     hindsight: Sequence[float] = (0,),
     progress: Progress | None = None,
 ) -> Tree[Any]:
-    """The unpruned tree for some rows, or for all. `progress` gets the share that are in leaves."""
-    rows = np.arange(len(data.labels)) if rows is None else rows
-    candidates, parts = candidates_of(data), parts_for(data)
-    impurity = impurity_for(config.criterion == "gini", len(rows) if data.weights is None else None)
-    top = root(data, rows)
-    weight, count, settled = float(top.pair_weights.sum()), len(rows), 0
+    """The unpruned tree of a root's rows. `progress` hears the share that are in leaves."""
+    size = root.size
 
-    def subtrees(level: Level, memory: Memory | None, depth: int) -> _Call:
-        """A subtree for each node of a level."""
-        nodes: list[Tree[Any]] = list(parts.leaves(level))
-        batches = impure_batches(level) if data.features and depth != config.max_depth else []
-        waiting = [(places, batch, memory and memory.of(places)) for places, batch in batches]
-        settle(len(level.rows) - sum(len(batch.rows) for _, batch in batches))
-        del level, memory, batches  # a frame that waits must not keep its arrays
-        while waiting:
-            if step := split(*waiting.pop(), depth):
-                places, splits, call = step
-                _attach(nodes, places, splits, tuple((yield call)), data)
-        return nodes
-
-    def split(
-        places: Ints, level: Level, memory: Memory | None, depth: int
-    ) -> tuple[Ints, Splits, _Call] | None:
-        """The places and splits of the nodes that split, and the call that grows their children."""
-        judge = Judge(front_of(level, data.weights), impurity, config, weight)
-        choices = choose(judge, candidates, memory)
-        if not choices.splits.any():
-            settle(len(level.rows))
-            return None
-        splits, below = divide(data, candidates, judge, choices, parts)
-        settle(len(level.rows) - len(below.rows))
-        memory = choices.memory and choices.memory.of(splits.nodes.repeat(splits.arities))
-        return places.take(splits.nodes), splits, subtrees(below, memory, depth + 1)
-
-    def settle(more: int) -> None:
-        nonlocal settled
-        settled += more
+    def report(settled: int) -> None:
         if progress:
-            progress(settled / count)
+            progress(settled / size)
 
-    memory = Memory(np.zeros((len(data.features), 1)), np.array(hindsight, float)[:, None])
-    return run(subtrees(top, memory if config.memory else None, 0))[0]
-
-
-def _attach(
-    nodes: list[Tree[Any]],
-    places: Ints,
-    splits: Splits,
-    children: tuple[Tree[Any], ...],
-    data: TrainingSet,
-) -> None:
-    """Put a split over its children in the place of each of some leaves."""
-    features, schema = data.features, data.schema
-    start, ends = 0, splits.arities.cumsum().tolist()
-    each = zip(places.tolist(), splits.features, splits.tests, ends, strict=True)
-    for place, feature, test, end in each:
-        leaf, name, own = nodes[place], features[feature].name, children[start:end]
-        nodes[place] = unchecked_split(name, test, own, leaf.label, leaf.counts, schema)
-        start = end
+    learner = Learner(scoring_for(root.totals, config, hindsight), factory, report)
+    standing = np.zeros((len(factory.names) if config.memory else 0, 1))
+    [tree] = run(grow(root, Ancestry(0, standing), learner))
+    report(size)
+    return tree

@@ -5,8 +5,11 @@ from typing import Any
 from id3.arrays import Ints
 from id3.data.encode import TrainingSet
 from id3.learn.config import Config, checked_config
+from id3.learn.counting import code_matrix
+from id3.learn.factory import NodeFactory, node_factory
 from id3.learn.gains import importances
-from id3.learn.grow import Progress, grow
+from id3.learn.grow import Progress, grow_tree
+from id3.learn.partition import Partition, one_node
 from id3.prune.cost import pessimistically, prune_for_noise, prune_pessimistic, training_weight
 from id3.tree.nodes import Tree
 
@@ -15,9 +18,10 @@ def fit_encoded(
     data: TrainingSet, config: Config, rows: Ints | None, progress: Progress | None
 ) -> Tree[Any]:
     """The tree for some rows of the training data, or for all."""
-    tree = grow(data, checked_config(config), rows, progress=progress)
+    root, factory = one_node(code_matrix(data), rows), node_factory(data)
+    tree = grow_tree(root, factory, checked_config(config), progress=progress)
     if config.memory and training_weight(tree) <= config.hindsight:
-        tree = _with_hindsight(tree, data, config, rows)
+        tree = _with_hindsight(tree, root, factory, config)
     if config.parsimony:
         tree = prune_for_noise(tree, config.parsimony)
     if config.confidence is not None:
@@ -26,7 +30,7 @@ def fit_encoded(
 
 
 def _with_hindsight(
-    first: Tree[Any], data: TrainingSet, config: Config, rows: Ints | None
+    first: Tree[Any], root: Partition, factory: NodeFactory, config: Config
 ) -> Tree[Any]:
     """A second tree that favours the first one's important features, if it is clearly the better.
 
@@ -36,5 +40,5 @@ def _with_hindsight(
     shares = importances(first)
     if not (most := max(shares.values(), default=0)):
         return first
-    second = grow(data, config, rows, hindsight=[shares[f.name] / most for f in data.features])
+    second = grow_tree(root, factory, config, hindsight=[shares[n] / most for n in factory.names])
     return second if pessimistically(second)[1] < 0.9 * pessimistically(first)[1] else first

@@ -1,9 +1,9 @@
 """The best place to cut ordered items in two, for many segments at once.
 
-An item is a row, or the rows of one value and label. Moving an item across a cut changes the sum
-over labels by a step that depends only on how much of its own label has crossed before it. So the
-steps are worked out label by label, put back in the items' order, and added up. That scores every
-cut at once, whatever the number of classes.
+An item is one count of a histogram: some rows of one value and label. Moving an item across a cut
+changes the sum over labels by a step that depends only on how much of its own label has crossed
+before it. So the steps are worked out label by label, put back in the items' order, and added up.
+That scores every cut at once, whatever the number of classes.
 
 Steps are fixed-point integers. Their running sum is exact, so no segment inherits rounding from
 the one before it, and ties stay ties.
@@ -14,10 +14,9 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from id3.arrays import Bools, Floats, Ints, places, runs_of, starts_of
-from id3.learn.counting import Cells
-from id3.learn.impurity import TINY, Impurity
-from id3.learn.offers import NO_OFFER, Judge
+from id3.arrays import Bools, Floats, Ints, runs_of, starts_of
+from id3.learn.histogram import Histogram, LabelTotals
+from id3.learn.scoring import TINY, Impurity, Scoring
 from id3.tree.counts import TIE
 
 _BIT = 2**54  # one bit of gain, in fixed point
@@ -28,52 +27,57 @@ class Sides:
     """Runs of items, and how a cut after each item divides the weight of its run."""
 
     sizes: Ints  # (runs,)
+    ends: Ints  # (runs,)
     node_totals: Ints  # (runs,) the weight of the node that the run is in
     totals: Ints  # (runs,)
     below: Ints  # (items,) up to and with the item
     above: Ints  # (items,)
 
 
-def sides(sizes: Ints, node_totals: Ints, weights: Ints | None) -> Sides:
+def _sides(sizes: Ints, node_totals: Ints, weights: Ints | None) -> Sides:
     """Weigh both sides of every cut. Without `weights`, each item weighs 1."""
+    ends = sizes.cumsum()
     if weights is None:
-        below = places(sizes) + 1
-        return Sides(sizes, node_totals, sizes, below, sizes.repeat(sizes) - below)
+        above = ends.repeat(sizes) - np.arange(1, ends[-1] + 1)
+        return Sides(sizes, ends, node_totals, sizes, sizes.repeat(sizes) - above, above)
     fractional = weights.dtype.kind == "f"
     if fractional:  # scale each node to 2**60 or so, and add up integers, which cannot drift
         shift = 60 - np.frexp(node_totals)[1]
         shifts = shift.repeat(sizes)
         weights = np.rint(np.ldexp(weights, shifts)).astype(np.int64)
     below = _running(weights, sizes)
-    totals = below.take(sizes.cumsum() - 1)
+    totals = below.take(ends - 1)
     above = totals.repeat(sizes) - below
     if fractional:
         totals = np.ldexp(totals, -shift)
         below, above = np.ldexp(below, -shifts), np.ldexp(above, -shifts)
-    return Sides(sizes, node_totals, totals, below, above)
+    return Sides(sizes, ends, node_totals, totals, below, above)
 
 
 @attrs.frozen(eq=False)
-class Ruler:
+class SweepPlan:
     """What is the same for every order that some items may be put in."""
 
     sizes: Ints  # (segments,)
+    starts: Ints  # (segments,)
     allowed: Bools  # (items,) whether a cut after this place leaves both sides enough weight
     spread: Ints  # (items,) minus the entropy of the two sides' weights
     gains: Callable[[Ints], Ints]  # from `by_label` of some orders to one bit + each cut's gain
 
 
-def ruler_for(judge: Judge, segments: Sides, pairs: Sides) -> Ruler:
+def _plan(segments: Sides, pairs: Sides, scoring: Scoring) -> SweepPlan:
     """`segments` has the items by segment, and `pairs` has them by label, then segment."""
-    if judge.config.min_leaf:
-        allowed = np.minimum(segments.below, segments.above) >= judge.least_weight
+    if scoring.least_weight:
+        allowed = np.minimum(segments.below, segments.above) >= scoring.least_weight
     else:
-        allowed = np.ones(len(segments.below), bool)
-    allowed[segments.sizes.cumsum() - 1] = False
-    spread = _spread(judge.impurity, segments)
-    if judge.impurity.gini:
-        return Ruler(segments.sizes, allowed, spread, _gini_gains(segments, pairs))
-    steps, offset = _steps(_spread(judge.impurity, pairs)), _BIT - spread
+        allowed = np.empty(len(segments.below), bool)
+        allowed.fill(True)
+    allowed[segments.ends - 1] = False
+    starts = segments.ends - segments.sizes
+    spread = _spread(scoring.impurity, segments)
+    if scoring.impurity.gini:
+        return SweepPlan(segments.sizes, starts, allowed, spread, _gini_gains(segments, pairs))
+    steps, offset = _steps(_spread(scoring.impurity, pairs)), _BIT - spread
 
     def gains(order: Ints) -> Ints:
         sums = _in_item_order(steps, order)
@@ -81,7 +85,7 @@ def ruler_for(judge: Judge, segments: Sides, pairs: Sides) -> Ruler:
         sums += offset
         return sums
 
-    return Ruler(segments.sizes, allowed, spread, gains)
+    return SweepPlan(segments.sizes, starts, allowed, spread, gains)
 
 
 def by_label(labels: Ints, classes: int) -> Ints:
@@ -105,37 +109,46 @@ class Cuts:
     gain: Floats  # (orders, segments)
     information: Floats
     item: Ints  # the flat position of the last item below the cut
-    tried: Ints | None  # how many cuts were allowed, if the charge needs to know
+    naming: Floats  # the bits that name one of the allowed cuts, if the charge needs to know
+    sizes: Ints  # (segments,) how many items each has
 
 
-def best_cuts(judge: Judge, ruler: Ruler, order: Ints, gaps: Bools) -> Cuts:
-    """`gaps`, of shape (orders, items), is true where a cut may follow the item."""
-    starts = starts_of(ruler.sizes)
-    scores = ruler.gains(order)
-    allowed = gaps & ruler.allowed
+def best_cuts(plan: SweepPlan, order: Ints, gaps: Bools, scoring: Scoring) -> Cuts:
+    """`gaps`, for each order's items in turn, is true where a cut may follow the item."""
+    starts = plan.starts
+    scores = plan.gains(order)
+    allowed = gaps.reshape(scores.shape) & plan.allowed
     scores *= allowed
     best = np.maximum.reduceat(scores, starts, axis=1)
-    tied = (scores >= (best - int(TIE * _BIT)).repeat(ruler.sizes, axis=1)).ravel().nonzero()[0]
+    tied = (scores >= (best - int(TIE * _BIT)).repeat(plan.sizes, axis=1)).ravel().nonzero()[0]
     offsets = np.arange(0, scores.size, scores.shape[1])[:, None]
     item = tied.take(tied.searchsorted(offsets + starts))
-    information = ruler.spread.take(item - offsets) / -_BIT
-    tried = np.add.reduceat(allowed, starts, axis=1) if judge.config.charge else None
-    gain = (best - _BIT) / _BIT
-    gain[best == 0] = NO_OFFER
-    return Cuts(gain, information, item, tried)
+    information = plan.spread.take(item - offsets) / -_BIT
+    naming = np.zeros(best.shape)
+    if scoring.config.charge:
+        naming = np.log2(np.maximum(np.add.reduceat(allowed, starts, axis=1), 1))
+    gain = (best - _BIT) / _BIT  # NO_SPLIT where no cut is allowed
+    return Cuts(gain, information, item, naming, plan.sizes)
 
 
-def cut_cells(judge: Judge, cells: Cells, gaps: Bools) -> Cuts:
-    """The best cuts of cells as they are ordered. The results have the shape (1, segments)."""
-    node_totals = judge.front.totals
-    _, sizes = runs_of(cells.segment)
-    totals = np.tile(node_totals, len(sizes) // len(node_totals))
-    order = by_label(cells.label[None], judge.front.classes)
-    segment = cells.segment.take(order[0])
-    pair_starts, pair_sizes = runs_of(segment * judge.front.classes + cells.label.take(order[0]))
-    pairs = sides(pair_sizes, totals.take(segment.take(pair_starts)), cells.weight.take(order[0]))
-    ruler = ruler_for(judge, sides(sizes, totals, cells.weight), pairs)
-    return best_cuts(judge, ruler, order, gaps[None])
+def cut_histogram(counts: Histogram, gaps: Bools, totals: LabelTotals, scoring: Scoring) -> Cuts:
+    """The best cuts of counts as they are ordered. The results have the shape (1, segments)."""
+    _, sizes = runs_of(counts.segment)
+    weights = np.tile(totals.node_weights, len(sizes) // len(totals))
+    order = by_label(counts.label[None], totals.classes)
+    segment = counts.segment.take(order[0])
+    pair_starts, pair_sizes = runs_of(segment * totals.classes + counts.label.take(order[0]))
+    pair_nodes = weights.take(segment.take(pair_starts))
+    pairs = _sides(pair_sizes, pair_nodes, counts.weight.take(order[0]))
+    plan = _plan(_sides(sizes, weights, counts.weight), pairs, scoring)
+    return best_cuts(plan, order, gaps, scoring)
+
+
+def unit_plan(totals: LabelTotals, scoring: Scoring) -> SweepPlan:
+    """The plan that all columns share where each item weighs 1."""
+    order, weights = totals.ranks.argsort(kind="stable"), totals.node_weights
+    pairs = _sides(totals.weights.take(order), weights.repeat(totals.spans).take(order), None)
+    return _plan(_sides(weights, weights, None), pairs, scoring)
 
 
 def _spread(impurity: Impurity, runs: Sides) -> Ints:
@@ -158,7 +171,7 @@ def _gini_gains(segments: Sides, pairs: Sides) -> Callable[[Ints], Ints]:
     rises[firsts], falls[firsts] = left[firsts], whole - right[firsts]
     node = segments.node_totals.repeat(segments.sizes)
     below, above = (np.maximum(side / node, TINY**0.5) for side in (segments.below, segments.above))
-    lasts = segments.sizes.cumsum() - 1
+    lasts = segments.ends - 1
 
     def gains(order: Ints) -> Ints:
         gained = _running(_in_item_order(rises, order), segments.sizes)

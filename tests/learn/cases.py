@@ -5,6 +5,7 @@ import random
 from hypothesis import strategies as st
 
 import id3
+from id3.data.encode import training_set
 from id3.strategies import tables
 
 TABLES = tables()
@@ -55,3 +56,8 @@ def noisy_table(seed, rows, classes=3):
         return (*cells, label)
 
     return [row() for _ in range(rows)], tuple("abcdefgy")
+
+
+def encoded(rows, names, weights=None):
+    """A table as the learner gets it."""
+    return training_set(rows, names, None, None, weights, None)

@@ -12,7 +12,7 @@ from hypothesis import given, settings, strategies as st
 
 import id3
 from id3 import Categories, Split
-from id3.learn import candidates, level
+from id3.learn import counting, partition
 from id3.strategies import consistent_tables, rows as rows_for, tables
 from tests.learn.cases import configs, growth_configs, noisy_table, weighted
 from tests.learn.oracle import oracle
@@ -75,8 +75,8 @@ def test_larger_tables_equal_the_oracle_however_the_work_is_cut(
     weights = [(0.5, 1, 2.25)[at % 3] for at in range(len(rows))] if weigh else None
     expected = oracle(rows, names, weights, config)
     assert id3.fit(rows, names, weights=weights, config=config) == expected
-    monkeypatch.setattr(level, "_BATCH_ROWS", 20)
-    monkeypatch.setattr(candidates, "_CELLS_AT_ONCE", 50)
+    monkeypatch.setattr(partition, "_BATCH_ROWS", 20)
+    monkeypatch.setattr(counting, "_CELLS_AT_ONCE", 50)
     assert id3.fit(rows, names, weights=weights, config=config) == expected
 
 

@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 
 from id3.data.encode import TrainingSet
-from id3.learn.level import Level
+from id3.learn.histogram import LabelTotals
 from id3.tree.counts import majority
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, unchecked_leaf
@@ -21,24 +21,26 @@ _PAIR = struct.Struct("dd")  # a label's code and its weight
 
 
 @attrs.frozen(eq=False)
-class Parts:
-    """Makers of parts, each of which remembers what it has made."""
+class NodeFactory:
+    """Makers of a node's parts, each of which remembers what it has made."""
 
+    names: tuple[str, ...]  # of the features
     leaf: Callable[[bytes], Leaf[Any]]
     threshold: Callable[[int, int, int, int | None], Threshold]
     categories: Callable[[int, tuple[Any, ...], int | None], Categories]
 
-    def leaves(self, level: Level) -> list[Leaf[Any]]:
+    def leaves(self, totals: LabelTotals) -> list[Leaf[Any]]:
         """Each node as a leaf. Its pairs' bytes are a key that is quick to cut out and look up."""
-        pairs = np.empty((len(level.pair_labels), 2))
-        pairs[:, 0], pairs[:, 1] = level.pair_labels, level.pair_weights
-        packed, ends = pairs.tobytes(), (level.spans.cumsum() * _PAIR.size).tolist()
+        pairs = np.empty((len(totals.labels), 2))
+        pairs[:, 0], pairs[:, 1] = totals.labels, totals.weights
+        packed, ends = pairs.tobytes(), (totals.spans.cumsum() * _PAIR.size).tolist()
         leaf = self.leaf
         return [leaf(packed[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def parts_for(data: TrainingSet) -> Parts:
-    return Parts(
+def node_factory(data: TrainingSet) -> NodeFactory:
+    return NodeFactory(
+        tuple(feature.name for feature in data.features),
         cache(partial(_leaf, data)),
         cache(partial(_threshold, data)),
         cache(partial(_categories, data)),

@@ -1,0 +1,144 @@
+"""Counts: all that choosing a split may know of the rows.
+
+A *pair* is a node and a label that occurs in it. Each node numbers its own labels from 0, so a
+thousand classes cost little where few meet. A *segment* is one column in one node, and is numbered
+`column * nodes + node`.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TypeAlias
+
+import attrs
+import numpy as np
+
+from id3.arrays import Bools, Ints, starts_of
+
+
+@attrs.frozen(eq=False, slots=False)
+class LabelTotals:
+    """The weight of each label in each node of a level."""
+
+    spans: Ints  # (nodes,) how many pairs each node has
+    labels: Ints  # (pairs,) codes into the training labels
+    weights: Ints  # (pairs,) floats if the rows have weights
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    @cached_property
+    def firsts(self) -> Ints:
+        """(nodes,) The first pair of each node."""
+        return starts_of(self.spans)
+
+    @cached_property
+    def node_weights(self) -> Ints:
+        """(nodes,) The weight of each node."""
+        return np.add.reduceat(self.weights, self.firsts)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """(pairs,) Each label's number in its node."""
+        return np.arange(len(self.labels)) - self.firsts.repeat(self.spans)
+
+    @cached_property
+    def classes(self) -> int:
+        """The most labels in any node."""
+        return int(np.maximum.reduce(self.spans))
+
+    def impure(self) -> Ints:
+        """The nodes whose labels disagree."""
+        return (self.spans > 1).nonzero()[0]
+
+    def only(self, nodes: Bools | slice, pairs: Bools | slice) -> "LabelTotals":
+        """The totals of some nodes, which have these pairs."""
+        return LabelTotals(self.spans[nodes], self.labels[pairs], self.weights[pairs])
+
+
+@attrs.frozen(eq=False)
+class Histogram:
+    """The counts of some columns that are not zero, ordered by segment, code and label."""
+
+    width: int  # the codes are below this
+    segment: Ints  # (counts,)
+    code: Ints  # (counts,)
+    label: Ints  # (counts,) as numbered in the node
+    weight: Ints  # (counts,)
+
+    def sparse(self) -> "Histogram":
+        return self
+
+
+def histogram_of(keys: Ints, weight: Ints, width: int, classes: int) -> Histogram:
+    """Counts at ascending places in a flat array of shape (segments, codes, labels)."""
+    labelless = keys // classes
+    segment = labelless // width
+    return Histogram(
+        width, segment, labelless - segment * width, keys - labelless * classes, weight
+    )
+
+
+@attrs.frozen(eq=False)
+class DenseHistogram:
+    """All counts of some columns, zeros too. This is the faster form while few are zero.
+
+    Nodes come last, so that sums over the other axes run along long, contiguous stretches.
+    """
+
+    counts: Ints  # (columns, codes, labels, nodes)
+
+    def sparse(self) -> Histogram:
+        _, width, classes, _ = self.counts.shape
+        counts = self.counts.transpose(0, 3, 1, 2).ravel()
+        keys = (counts > 0).nonzero()[0]
+        return histogram_of(keys, counts.take(keys), width, classes)
+
+
+@attrs.frozen(eq=False)
+class UnitHistogram:
+    """Counts of 1, in order of node, code and label: for numbers that hardly repeat.
+
+    Every column then has the same weights in the same places, so most of a sweep is shared.
+    """
+
+    width: int  # a power of 2 that the codes are below
+    value: Ints  # (columns, counts) `node * width + code`
+    label: Ints  # (columns, counts)
+
+
+Counts: TypeAlias = Histogram | DenseHistogram
+
+
+@attrs.frozen(eq=False)
+class ColumnLayout:
+    """The columns that are counted: the categorical features, the numeric ones, then their twins.
+
+    A category's code is its rank. A number's is its rank plus 1, and missing cells have the highest
+    code, so that they go right of every threshold. A numeric feature that has any also has a *twin*
+    column, in which they have the code 0 and go left.
+    """
+
+    features: Ints  # (features,) the feature in each of the first columns
+    column: Ints  # (features,) the column of each feature
+    categorical: int  # how many features are
+    twins: Ints  # (twins,) the column that each twin copies
+    missing: Ints  # (features,) the code of a missing cell in each of the first columns
+    widths: list[int]  # (columns,) each column's codes are below this
+
+
+@attrs.frozen(eq=False)
+class Histograms:
+    """The counts of every column in every node of a level, some adjacent columns at a time."""
+
+    totals: LabelTotals
+    layout: ColumnLayout
+    categorical: Iterable[Counts]
+    numeric: Iterable[Counts | UnitHistogram]
+
+
+@attrs.frozen(eq=False)
+class Origins:
+    """Where each node of a level came from. Each branch that some row takes becomes a child."""
+
+    parent: Ints  # (nodes,) ascending
+    branch: Ints  # (nodes,)

@@ -1,0 +1,67 @@
+"""What a split is worth: entropy and Gini impurity, as sums over counts.
+
+Rows of total weight `n`, of which `c` have each label, have the *mass*
+
+    n log n - sum(c log c)    by entropy, in bits
+    n - sum(c * c) / n        by Gini
+
+which is their impurity times their weight. A split's gain is its node's mass, less its
+children's, over the node's weight.
+"""
+
+from collections.abc import Callable, Sequence
+
+import attrs
+import numpy as np
+
+from id3.arrays import Floats, Ints
+from id3.learn.config import Config
+from id3.learn.histogram import LabelTotals
+from id3.tree.counts import TIE
+
+TINY = 1e-300  # stands in for 0 under a logarithm or a division whose result is then unused
+NO_SPLIT = -1.0  # the gain of a feature that has no allowed split; a real one is 0 or more
+
+
+def x_log_x(weights: Ints) -> Floats:
+    """`x * log2(x)`, which is 0 at 0."""
+    return weights * np.log2(np.maximum(weights, TINY))
+
+
+@attrs.frozen(eq=False)
+class Impurity:
+    gini: bool
+    x_log_x: Callable[[Ints], Floats]
+
+    def term(self, counts: Ints) -> Floats:
+        """What each count adds to the sum over labels."""
+        return np.square(counts, dtype=np.float64) if self.gini else self.x_log_x(counts)
+
+    def mass(self, totals: Ints, terms: Floats) -> Floats:
+        """The mass of groups, from their weights and the sums of their terms."""
+        if self.gini:
+            return totals - terms / np.maximum(totals, TINY)
+        return self.x_log_x(totals) - terms
+
+
+@attrs.frozen(eq=False)
+class Scoring:
+    """What scores the splits of one tree, at any node."""
+
+    config: Config
+    impurity: Impurity
+    training_weight: float
+    hindsight: Floats  # (features, 1) how well each did in an earlier tree, from 0 to 1
+
+    @property
+    def least_weight(self) -> float:
+        """The weight that each child must reach."""
+        return self.config.min_leaf * (1 - TIE)
+
+
+def scoring_for(root: LabelTotals, config: Config, hindsight: Sequence[float] = (0,)) -> Scoring:
+    """The scoring of a tree with this root. Logarithms of whole counts are looked up."""
+    weight = root.weights.sum()
+    table = x_log_x if root.weights.dtype.kind == "f" else x_log_x(np.arange(weight + 1)).take
+    impurity = Impurity(config.criterion == "gini", table)
+    return Scoring(config, impurity, float(weight), np.array(hindsight, float)[:, None])
