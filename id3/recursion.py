@@ -1,13 +1,29 @@
 """Recursion at any depth: its frames wait on a list, not on Python's stack."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
-
-from id3.tree.traverse import Recursion
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, TypeAlias, TypeVar
 
 R = TypeVar("R")
 T = TypeVar("T")
+
+
+Recursion: TypeAlias = Generator[Any, Any, R]
+"""A recursive call that makes its own calls as `result = yield call`. See `run`."""
+
+
+def run(call: Recursion[R]) -> R:
+    """The result of a recursion, however deep."""
+    stack: list[Recursion[Any]] = [call]
+    result: Any = None
+    while stack:
+        try:
+            stack.append(stack[-1].send(result))
+            result = None
+        except StopIteration as returned:
+            stack.pop()
+            result = returned.value
+    return result  # type: ignore[no-any-return]
 
 
 def recurse(

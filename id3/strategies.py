@@ -12,13 +12,14 @@ from id3.errors import OptionError, missing_extra
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, holds, members
 from id3.reason.regions import Region, ends, replayed, tree_choices
 from id3.reason.sample import example, unlisted
+from id3.recursion import Recursion, run
 from id3.tree.features import Domain, domains_of
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.routing import Categories, IsMissing, NoneOf, Test, Threshold
 from id3.tree.rows import checked_cell
 from id3.tree.schema import Kind, Schema, fresh_name
-from id3.tree.traverse import Recursion, run, tests_of
+from id3.tree.traverse import tests_of
 from id3.tree.values import Cell, Value, as_float, mixed_pair
 from id3.wording import short_repr
 

@@ -13,9 +13,8 @@ from tests.samples import ROOT, WEATHER_TREE
 
 FLOORS = [
     {"errors"},
-    {"wording", "arrays"},
+    {"wording", "arrays", "recursion"},
     {"tree"},
-    {"recursion"},
     {"data", "reason", "codecs"},
     {"files", "score", "render", "export"},
     {"prune"},

@@ -8,11 +8,12 @@ import attrs
 
 from id3.codecs.limits import check_limit, check_size
 from id3.errors import ExportError, FormatError, TreeError
+from id3.recursion import Recursion, run
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.records import memoised
 from id3.tree.routing import Categories
 from id3.tree.schema import Schema, as_tuple
-from id3.tree.traverse import Recursion, fold, run
+from id3.tree.traverse import fold
 from id3.tree.values import L, cell_order
 from id3.wording import short_repr
 

@@ -1,6 +1,6 @@
 """Examples as the learner sees them: each feature of one kind, and each cell a rank."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import attrs
@@ -55,14 +55,13 @@ def training_set(
     kinds: Kinds | None,
 ) -> TrainingSet:
     """Read and encode labelled rows. The table between the two is not kept while a tree grows."""
-    examples = labelled_rows(rows, names, label, labels, weights, kinds=kinds)
-    return encode(examples, examples.kinds)
+    return encode(labelled_rows(rows, names, label, labels, weights, kinds=kinds))
 
 
-def encode(examples: LabelledRows, kinds: Mapping[str, Kind] | None) -> TrainingSet:
-    """Rank each column's cells. One that is not in `kinds` takes the kind of its values."""
+def encode(examples: LabelledRows) -> TrainingSet:
+    """Rank each column's cells. One that was given no kind takes the kind of its values."""
     names = examples.features.names or ()
-    wanted = dict(kinds or {})
+    wanted = dict(examples.kinds)
     features, codes = [], []
     for at, name in enumerate(names):
         if wanted.get(name) == "ignore":

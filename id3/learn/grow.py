@@ -18,9 +18,8 @@ from id3.learn.factory import NodeFactory
 from id3.learn.partition import Partition
 from id3.learn.scoring import Scoring, scoring_for
 from id3.learn.select import Questions, choose, questions_of
-from id3.recursion import finished, recurse
+from id3.recursion import Recursion, finished, recurse, run
 from id3.tree.nodes import Leaf, Tree, unchecked_split
-from id3.tree.traverse import Recursion, run
 
 Progress: TypeAlias = Callable[[float], object]
 Subtrees: TypeAlias = Sequence[Tree[Any]]

@@ -16,8 +16,9 @@ from id3.data.roles import Kinds
 from id3.data.source import ColumnValues, Rows
 from id3.errors import OptionError
 from id3.learn.config import TEXTBOOK, Config
+from id3.learn.counting import code_matrix
+from id3.learn.fit import fit_encoded
 from id3.learn.grow import Progress
-from id3.learn.induce import fit_encoded
 from id3.score.evaluation import Evaluation, evaluated, from_confusion
 from id3.tree.traverse import Size, size
 from id3.tree.values import L
@@ -71,11 +72,11 @@ def cross_validate(
     given = labelled_rows(rows, names, label, labels, weights, kinds=kinds)
     fold_of = _dealt(given.labels, folds, seed)
     given = attrs.evolve(given, features=given.features.kept())
-    data = encode(given, given.kinds)
+    matrix = code_matrix(encode(given))
     results, sizes = [], []
     for fold in range(folds):
         held_out = fold_of == fold
-        tree = fit_encoded(data, config, (~held_out).nonzero()[0], None)
+        tree = fit_encoded(matrix, config, (~held_out).nonzero()[0], None)
         results.append(evaluated(tree, given.take(held_out.nonzero()[0])))
         sizes.append(size(tree))
         if progress:

@@ -11,9 +11,10 @@ import numpy as np
 
 from id3.arrays import Floats
 from id3.prune.cost import collapsed, rebuilt, training_errors
+from id3.recursion import Recursion, run
 from id3.tree.counts import TIE
 from id3.tree.nodes import Leaf, Split, Tree
-from id3.tree.traverse import Recursion, fold, run, size
+from id3.tree.traverse import fold, size
 from id3.tree.values import L
 from id3.wording import checked_int
 

@@ -14,9 +14,9 @@ import attrs
 
 from id3.reason.cell_sets import CellSet, members
 from id3.reason.regions import Choice, Place, Region, answering, ends, tree_choices
+from id3.recursion import Recursion, run
 from id3.tree.features import Domains
 from id3.tree.nodes import Split, Tree
-from id3.tree.traverse import Recursion, run
 from id3.tree.values import as_float, label_type
 
 _FEW = 8  # so many ways are tried sooner than looked up

@@ -1,7 +1,7 @@
 """Whole-tree computations that work at any depth."""
 
-from collections.abc import Callable, Generator, Iterator
-from typing import Any, TypeAlias, TypeVar, overload
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, overload
 
 import attrs
 
@@ -10,23 +10,6 @@ from id3.tree.routing import Test
 from id3.tree.values import L, as_float, label_order
 
 R = TypeVar("R")
-
-Recursion: TypeAlias = Generator[Any, Any, R]
-"""A recursive call that makes its own calls as `result = yield call`. See `run`."""
-
-
-def run(call: Recursion[R]) -> R:
-    """The result of a recursion, however deep: its frames wait on a list, not on Python's stack."""
-    stack: list[Recursion[Any]] = [call]
-    result: Any = None
-    while stack:
-        try:
-            stack.append(stack[-1].send(result))
-            result = None
-        except StopIteration as returned:
-            stack.pop()
-            result = returned.value
-    return result  # type: ignore[no-any-return]
 
 
 @overload

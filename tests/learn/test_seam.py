@@ -15,7 +15,7 @@ from id3.learn.histogram import Histogram, Histograms, LabelTotals, Origins
 from id3.learn.partition import one_node
 from id3.learn.scoring import scoring_for
 from id3.learn.select import choose
-from id3.tree.traverse import run
+from id3.recursion import run
 from tests.learn.cases import encoded, growth_configs, noisy_table, weighted
 
 
