@@ -85,7 +85,12 @@ if TYPE_CHECKING:
         Test as Test,
         Threshold as Threshold,
     )
-    from id3.tree.schema import Kind as Kind, Schema as Schema
+    from id3.tree.schema import (
+        ColumnInfo as ColumnInfo,
+        FileInfo as FileInfo,
+        Kind as Kind,
+        Schema as Schema,
+    )
     from id3.tree.traverse import Size as Size, fold as fold, size as size
 else:
     _HOMES = {
@@ -123,7 +128,7 @@ else:
         "tree.nodes": "Leaf Split Tree walk",
         "tree.predict": "predict probabilities",
         "tree.routing": "Between Categories Condition IsMissing NoneOf OneOf Test Threshold",
-        "tree.schema": "Kind Schema",
+        "tree.schema": "ColumnInfo FileInfo Kind Schema",
         "tree.traverse": "Size fold size",
     }
     _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}

@@ -255,7 +255,7 @@ def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features
 
 def _checked_values(name: str, given: object) -> Sequence[Value]:
     listed = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else ()
-    cells = [checked_cell(value, name) for value in listed]
+    cells: list[Any] = [checked_cell(value, name) for value in listed]
     if not cells or None in cells or mixed_pair(cells):
         raise OptionError(
             f"the feature {short_repr(name)} needs a list of present values of one type, "

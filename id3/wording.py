@@ -5,6 +5,7 @@ The checks of numeric options are here too, as they are little more than their m
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from enum import Enum
 from numbers import Integral, Real
 from typing import Any
@@ -26,6 +27,8 @@ def format_value(value: object) -> str:
         return "missing"
     if isinstance(value, Enum):
         return format_value(value.name)
+    if isinstance(value, date):
+        return str(value)
     if isinstance(value, str):
         bare = value.isprintable() and value == value.strip() and ", " not in value
         return value if bare and value not in ("", "missing") else repr(value)

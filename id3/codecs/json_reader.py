@@ -5,16 +5,36 @@ from functools import partial
 from typing import Any, overload
 
 from id3.codecs import json_values as values
-from id3.codecs.json_values import Reader, array, choice, each, expected, field, fields, opened
+from id3.codecs.json_values import (
+    Reader,
+    array,
+    choice,
+    each,
+    expected,
+    field,
+    fields,
+    opened,
+    some_fields,
+)
 from id3.codecs.labels import typed
 from id3.codecs.limits import check_limit, check_size
-from id3.errors import FormatError, ID3Error
+from id3.errors import FormatError, ID3Error, TreeError
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Tree
-from id3.tree.records import NodeRecord, assembled, check_version, checked_feature
-from id3.tree.routing import Categories, IsMissing, Test, Threshold
-from id3.tree.schema import KINDS, Schema
-from id3.tree.values import Cell, L
+from id3.tree.records import NodeRecord, assembled, check_version, checked_feature, stored_time
+from id3.tree.routing import Categories, Category, IsMissing, Test, Threshold
+from id3.tree.schema import (
+    COLUMN_TYPES,
+    DATE_ORDERS,
+    KINDS,
+    NO_INFO,
+    ColumnInfo,
+    CostTable,
+    FileInfo,
+    Schema,
+)
+from id3.tree.times import DAY, TIME_TYPES, TimeType
+from id3.tree.values import L, place_of
 from id3.wording import short_repr
 
 _LABEL_READERS: dict[str, Reader[object]] = {
@@ -73,38 +93,79 @@ def _tree(value: object) -> Tree[Any]:
             f'this is not a stored tree, as it lacks "format": "{values.FORMAT}"; '
             "id3.from_dict reads a tree of nested dicts"
         )
-    field(document, "version", _version)  # first, as a newer version may have other keys
+    version = field(document, "version", _version)  # first, as each version has its own keys
     label = _LABEL_READERS[field(document, "label_type", partial(choice, _LABEL_READERS))]
-    schema = field(document, "schema", _schema)
+    schema = field(document, "schema", partial(_schema, version, label))
     tree: Tree[Any] = fields(document, {"nodes": partial(_nodes, label, schema)})[0]
     return tree
 
 
-def _version(value: object) -> None:
-    check_version(values.integer(value), values.VERSION)
+def _version(value: object) -> int:
+    check_version(version := values.integer(value), values.VERSION)
+    return version
 
 
-def _schema(value: object) -> Schema | None:
+def _schema(version: int, read_label: Reader[object], value: object) -> Schema | None:
+    """Version 1 is version 2 without its optional keys."""
     if value is None:
         return None
-    label, features = fields(opened(value), {"label": _label_name, "features": _features})
-    return Schema([name for name, _ in features], [kind for _, kind in features], label)
+    found = opened(value)
+    optional: dict[str, Reader[Any]] = {
+        "file": _file,
+        "costs": partial(_costs, read_label),
+        "weight_scale": values.finite,
+    }
+    training = some_fields(found, optional if version > 1 else {})
+    read_features = partial(_features, _COLUMN if version > 1 else {})
+    label, features = fields(found, {"label": _label_name, "features": read_features})
+    names, kinds = [name for name, _, _ in features], [kind for _, kind, _ in features]
+    return Schema(names, kinds, label, {name: info for name, _, info in features}, **training)
 
 
 def _label_name(value: object) -> str | None:
     return None if value is None else values.text(value)
 
 
-def _features(value: object) -> list[list[Any]]:
+def _features(optional: dict[str, Reader[Any]], value: object) -> list[list[Any]]:
     check_limit("features", len(array(value)), FormatError)
     readers: dict[str, Reader[str]] = {"name": values.text, "kind": partial(choice, KINDS)}
-    return each(lambda feature: fields(opened(feature), readers), value)
+
+    def feature(value: object) -> list[Any]:
+        info = some_fields(found := opened(value), optional)
+        return [*fields(found, readers), ColumnInfo(**info) if info else NO_INFO]
+
+    return each(feature, value)
+
+
+def _file(value: object) -> FileInfo:
+    given = some_fields(found := opened(value), _FILE)
+    fields(found, {})
+    return FileInfo(**given)
+
+
+def _costs(read_label: Reader[object], value: object) -> CostTable:
+    costs: dict[tuple[object, object], float] = {}
+
+    def add(entry: object) -> None:
+        if type(entry) is not list or len(entry) != 3:
+            raise expected("[actual, predicted, cost]", entry)
+        pair = read_label(entry[0]), None if entry[1] is None else read_label(entry[1])
+        if pair in costs:
+            raise FormatError(f"the cost of {short_repr(pair)} is given twice")
+        costs[pair] = values.finite(entry[2])
+
+    each(add, value)
+    return costs
 
 
 def _nodes(read_label: Reader[object], schema: Schema | None, value: object) -> Tree[Any]:
     """The tree of the node table. Each distinct node, and part of one, is read once and shared."""
     check_limit("nodes", len(array(value)), FormatError)
     classes = set()
+    columns = {} if schema is None else schema.columns
+    times = {
+        name: kind for name, info in columns.items() for kind in TIME_TYPES if kind == info.type
+    }
 
     @values.shared
     def label(value: object) -> object:
@@ -127,6 +188,8 @@ def _nodes(read_label: Reader[object], schema: Schema | None, value: object) -> 
         node = opened(value)
         if "test" in node or "feature" in node:
             feature, test, label, counts = fields(node, split)
+            if feature in times and isinstance(test, Threshold):
+                test = _on_times(test, times[feature])
             return label, counts, (feature, test)
         label, counts = fields(node, leaf)
         return label, counts, None
@@ -166,11 +229,19 @@ def _test(value: object) -> Test:
             raise values.fault(".kind", expected("categories, threshold or is_missing", kind))
 
 
+def _on_times(test: Threshold, kind: TimeType) -> Threshold:
+    place = place_of(test.value) * (DAY if kind == "dates" else 1)
+    try:
+        return Threshold(stored_time(place, kind), test.missing)
+    except TreeError as error:
+        raise values.fault(".test.value", error) from None
+
+
 def _child(value: object) -> int | None:
     return None if value is None else values.integer(value)
 
 
-def _category(value: object) -> Cell:
+def _category(value: object) -> Category:
     if isinstance(value, list):
         raise expected("a string, a number, true, false or null", value)
     return value if value is None or isinstance(value, str | bool) else values.exact(value)
@@ -180,4 +251,18 @@ _THRESHOLD: dict[str, Reader[Any]] = {"value": values.finite, "missing": _child}
 _CATEGORIES: dict[str, Reader[Any]] = {
     "groups": partial(each, partial(each, _category)),
     "otherwise": _child,
+}
+_COLUMN: dict[str, Reader[Any]] = {
+    "type": partial(choice, COLUMN_TYPES),
+    "gaps": values.boolean,
+    "order": partial(each, _category),
+    "date_order": partial(choice, DATE_ORDERS),
+    "unit": values.text,
+}
+_FILE: dict[str, Reader[Any]] = {
+    **dict.fromkeys(("encoding", "separator"), values.text),
+    **dict.fromkeys(("quotes", "header", "keep_case"), values.boolean),
+    "label_place": values.integer,
+    "decimal": partial(choice, (".", ",")),
+    "missing": partial(each, values.text),
 }

@@ -12,14 +12,14 @@ from typing import Any, TypeAlias, TypeVar
 from id3.codecs.limits import LIMITS, Refusal, check_hashes, check_limit
 from id3.errors import ExportError, FormatError, ID3Error
 from id3.tree.records import memoised
-from id3.tree.values import Cell, as_float, int_if_whole
+from id3.tree.values import Value, as_float, int_if_whole
 from id3.wording import short_repr
 
 T = TypeVar("T")
 
 Reader: TypeAlias = Callable[[Any], T]  # of a parsed value, which it checks
 
-FORMAT, VERSION = "typed-id3", 1
+FORMAT, VERSION = "typed-id3", 2
 
 _SAFE = 2**53 - 1  # up to here, no two integers are one float64
 _PLAIN = 2  # the last version of `marshal` that does not mark which parts are one object
@@ -28,7 +28,7 @@ _UNSEEN = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"  # besides what J
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def written(value: Cell) -> str:
+def written(value: Value | None) -> str:
     """The JSON of a scalar."""
     if type(value) is int:
         if -_SAFE <= value <= _SAFE:
@@ -126,6 +126,11 @@ def fields(found: dict[str, Any], readers: dict[str, Reader[Any]]) -> list[Any]:
     except ID3Error as error:
         raise fault(f".{key}", error) from None
     return results
+
+
+def some_fields(found: dict[str, Any], readers: dict[str, Reader[Any]]) -> dict[str, Any]:
+    """Take out of an object those optional fields that it has."""
+    return {key: field(found, key, read) for key, read in readers.items() if key in found}
 
 
 def field(found: dict[str, Any], key: str, read: Reader[T]) -> T:

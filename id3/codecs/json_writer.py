@@ -5,15 +5,19 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
+import attrs
+
 from id3.codecs.json_values import FORMAT, VERSION, check_spelt, written
 from id3.codecs.labels import LABEL_TYPES, storable
 from id3.codecs.limits import check_limit, check_size
 from id3.errors import ExportError
 from id3.tree.nodes import Split, Tree, walk
-from id3.tree.records import memoised
+from id3.tree.records import memoised, stored_schema
 from id3.tree.routing import Categories, Test, Threshold
-from id3.tree.schema import Schema
-from id3.tree.values import L
+from id3.tree.schema import ColumnInfo, ColumnType, FileInfo, Schema, column_info
+from id3.tree.times import DAY, TIME_TYPES
+from id3.tree.values import L, ValueType, limit_of, value_type, widest_type
+from id3.wording import short_repr
 
 
 def to_json(tree: Tree[L]) -> str:
@@ -28,11 +32,13 @@ def to_json(tree: Tree[L]) -> str:
 
 def _document(tree: Tree[Any]) -> str:
     """The document of a tree whose labels are of one built-in type."""
+    nodes = list(walk(tree))
+    schema = _typed_schema(tree.schema, [node for node in nodes if type(node) is Split])
     pieces = [
         f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n'
         f'  "label_type": "{LABEL_TYPES[type(tree.label)]}",\n'
-        f'  "schema": {_schema(tree.schema)},\n  "nodes": [\n',
-        *_nodes(tree),
+        f'  "schema": {_schema(schema)},\n  "nodes": [\n',
+        *_nodes(nodes, schema),
     ]
     pieces[-1] = "}\n  ]\n}\n"
     check_limit("bytes", sum(map(len, pieces)), ExportError)  # before shared pieces are copied
@@ -43,31 +49,88 @@ def _document(tree: Tree[Any]) -> str:
     return document
 
 
+def _typed_schema(schema: Schema | None, splits: list[Split[Any]]) -> Schema | None:
+    """The schema to store. Thresholds are stored as numbers, so it must say which are times."""
+    found: dict[str, set[ValueType]] = {split.feature: set() for split in splits}
+    for split in splits:
+        if type(split.test) is Threshold:
+            bound = split.test.value
+            found[split.feature].add("numbers" if type(bound) is float else value_type(bound))
+    retyped = {}
+    for name, types in found.items():
+        info = column_info(schema, name)
+        if types and types != {info.type} and not {*types, info.type}.isdisjoint(TIME_TYPES):
+            retyped[name] = attrs.evolve(info, type=_one_type(name, types))
+    if not retyped:
+        return stored_schema(schema, found)
+    if schema is None:
+        raise ExportError(
+            f"JSON needs a schema to say that {short_repr(min(retyped))} holds dates; give the "
+            "tree one, or use to_pickle"
+        )
+    return stored_schema(attrs.evolve(schema, columns={**schema.columns, **retyped}), found)
+
+
+def _one_type(name: str, types: set[ValueType]) -> ValueType:
+    widest = types if len(types) == 1 else set(map(widest_type, types))
+    if len(widest) > 1:
+        raise ExportError(
+            f"a column has one type in JSON, but {short_repr(name)} has thresholds on "
+            f"{' and on '.join(sorted(types))}; make them agree"
+        )
+    return next(iter(widest))
+
+
 def _schema(schema: Schema | None) -> str:
     if schema is None:
         return "null"
     features = ",".join(
-        f'\n      {{"name": {written(name)}, "kind": "{kind}"}}'
+        f"\n      {_object({'name': name, 'kind': kind, **_given(schema.columns[name])})}"
         for name, kind in zip(schema.names, schema.kinds, strict=True)
     )
-    return f'{{\n    "label": {written(schema.label)},\n    "features": [{features}\n    ]\n  }}'
+    lines = [f'"label": {written(schema.label)}', f'"features": [{features}\n    ]']
+    if schema.file:
+        lines.append(f'"file": {_object(_given(schema.file))}')
+    if schema.costs:
+        lines.append(f'"costs": {_value([(*pair, cost) for pair, cost in schema.costs.items()])}')
+    if schema.weight_scale != 1:
+        lines.append(f'"weight_scale": {schema.weight_scale!r}')
+    return "{\n    " + ",\n    ".join(lines) + "\n  }"
 
 
-def _nodes(tree: Tree[Any]) -> Iterator[str]:
+def _given(info: ColumnInfo | FileInfo) -> dict[str, Any]:
+    """The fields that differ from their defaults."""
+    return attrs.asdict(info, recurse=False, filter=lambda field, value: value != field.default)
+
+
+def _object(fields: Mapping[str, Any]) -> str:
+    return "{" + ", ".join(f'"{key}": {_value(value)}' for key, value in fields.items()) + "}"
+
+
+def _value(value: Any) -> str:
+    is_array = isinstance(value, list | tuple)
+    return f"[{', '.join(map(_value, value))}]" if is_array else written(value)
+
+
+def _nodes(nodes: list[Tree[Any]], schema: Schema | None) -> Iterator[str]:
     """The pieces of every node's line. A part that nodes share is written once."""
     label = cache(written)  # labels are of one type, so `1` cannot meet `True`
     feature = cache(lambda name: f'    {{"feature": {written(name)}, "test": ')
     test = memoised(_test)
+    columns = {} if schema is None else schema.columns
+    times = {name: info.type for name, info in columns.items() if info.type in TIME_TYPES}
 
     @memoised
     def counts(weights: Mapping[Any, float]) -> str:
         pairs = [f"[{label(name)}, {written(weight)}]" for name, weight in weights.items()]
         return f', "counts": [{", ".join(pairs)}]'
 
-    for node in walk(tree):
+    for node in nodes:
         if type(node) is Split:
             yield feature(node.feature)
-            yield test(node.test)
+            yield (
+                _test(node.test, times[node.feature]) if node.feature in times else test(node.test)
+            )
             yield ', "label": '
         else:
             yield '    {"label": '
@@ -76,10 +139,12 @@ def _nodes(tree: Tree[Any]) -> Iterator[str]:
         yield "},\n"
 
 
-def _test(test: Test) -> str:
+def _test(test: Test, time: ColumnType | None = None) -> str:
     if isinstance(test, Threshold):
-        missing = written(test.missing)
-        return f'{{"kind": "threshold", "value": {test.value!r}, "missing": {missing}}}'
+        missing, value = written(test.missing), test.value
+        if time:
+            value = int(limit_of(value)) // (DAY if time == "dates" else 1)
+        return f'{{"kind": "threshold", "value": {value!r}, "missing": {missing}}}'
     if isinstance(test, Categories):
         groups = ", ".join([f"[{', '.join(map(written, group))}]" for group in test.groups])
         otherwise = written(test.otherwise)

@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
+import attrs
+
 from id3.codecs.limits import check_limit
 from id3.errors import ExportError, FormatError, OptionError
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import assembled, memoised
+from id3.tree.schema import cost_labels
 from id3.tree.traverse import typed_labels
 from id3.tree.values import as_float
 from id3.wording import short_repr
@@ -18,7 +21,7 @@ LABEL_TYPES: dict[type, str] = {str: "text", bool: "bool", int: "integer", float
 
 def storable(tree: Tree[Any]) -> Tree[Any]:
     """The tree with labels of one built-in type: Enums by name, and ints among floats as floats."""
-    found = typed_labels(tree)
+    found = _all_labels(tree)
     check_limit("classes", len(found), ExportError)
     labels = {label for _, label in found}
     if isinstance(tree.label, Enum):
@@ -50,8 +53,12 @@ def typed(tree: Tree[Any], label_type: object) -> Tree[Any]:
             f"label_type is {label_type.__name__}, but the tree has labels such as "
             f"{short_repr(tree.label)}; pass label_type={stored.__name__}"
         )
-    names = sorted(name for _, name in typed_labels(tree))
+    names = sorted(name for _, name in _all_labels(tree))
     return _relabelled(tree, _members(label_type, names))
+
+
+def _all_labels(tree: Tree[Any]) -> set[tuple[type, Any]]:
+    return typed_labels(tree) | {(type(label), label) for label in cost_labels(tree.schema)}
 
 
 def _members(enum: type[Enum], names: list[str]) -> dict[str, Enum]:
@@ -80,4 +87,7 @@ def _relabelled(tree: Tree[Any], new: Mapping[Any, Any]) -> Tree[Any]:
         (new[n.label], counts(n.counts), (n.feature, n.test) if isinstance(n, Split) else None)
         for n in walk(tree)
     ]
-    return assembled(records, tree.schema)
+    if (schema := tree.schema) and schema.costs:
+        costs = {(new[a], new.get(b)): cost for (a, b), cost in schema.costs.items()}
+        schema = attrs.evolve(schema, costs=costs)
+    return assembled(records, schema)

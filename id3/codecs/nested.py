@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
+from functools import partial
 from typing import Any
 
 import attrs
@@ -10,9 +11,10 @@ from id3.codecs.limits import check_limit, check_size
 from id3.errors import ExportError, FormatError, TreeError
 from id3.recursion import Recursion, run
 from id3.tree.nodes import Leaf, Split, Tree
+from id3.tree.predict import is_known
 from id3.tree.records import memoised
 from id3.tree.routing import Categories
-from id3.tree.schema import Schema, as_tuple
+from id3.tree.schema import Schema, as_tuple, column_info
 from id3.tree.traverse import fold
 from id3.tree.values import L, cell_order
 from id3.wording import short_repr
@@ -27,11 +29,14 @@ def to_dict(tree: Tree[L]) -> Any:
     {'humidity': {'high': 'no', 'normal': 'yes'}}
     """
     check_size(tree, ExportError)
-    return fold(tree, lambda leaf: leaf.label, _as_dict)
+    return fold(tree, lambda leaf: leaf.label, partial(_as_dict, tree.schema))
 
 
-def _as_dict(split: Split[L], children: tuple[Any, ...]) -> Any:
-    test = split.test
+def _as_dict(schema: Schema | None, split: Split[L], children: tuple[Any, ...]) -> Any:
+    test, column = split.test, column_info(schema, split.feature)
+    if column.type == "flags" and not isinstance(test, Categories):
+        ways = {cell: test.route(cell) for cell in (0, 1, None) if is_known(cell, test, column)}
+        return {split.feature: {cell: children[at] for cell, at in ways.items() if at is not None}}
     if not isinstance(test, Categories):
         problem = f"has the test {test!r}"
     elif test.otherwise is not None:

@@ -63,7 +63,7 @@ def from_pickle(data: bytes, *, label_type: type[Any] | None = None) -> Tree[Any
     check_limit("bytes", len(data), FormatError)
     version, *tables = _arguments(data)
     _check_scalars(tables, FormatError)
-    check_limit("nodes", len(tables[-1]) // 3, FormatError)
+    check_limit("nodes", sum(map(len, tables[4:5])) // 3, FormatError)
     tree = restore(version, *tables)
     check_size(tree, FormatError)
     _check_entries(tree, FormatError)

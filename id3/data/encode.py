@@ -1,6 +1,7 @@
-"""Examples as the learner sees them: each feature of one kind, and each cell a rank."""
+"""Labelled rows as the learner sees them: each feature of one kind, and each cell a rank."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import attrs
@@ -11,11 +12,12 @@ from id3.data.labelled import LabelledRows, labelled_rows
 from id3.data.ranks import RankedColumn, ranked_cells
 from id3.data.roles import Kinds
 from id3.data.source import ColumnValues, Rows
-from id3.data.table import CodedColumn
+from id3.data.table import CodedColumn, Column
 from id3.errors import DataError, DataTypeError
-from id3.tree.schema import Kind, Schema
-from id3.tree.values import as_float, int_if_whole
-from id3.wording import short_repr
+from id3.tree.schema import NO_INFO, ColumnInfo, ColumnType, Kind, Schema
+from id3.tree.times import DAY
+from id3.tree.values import Value, as_float, int_if_whole, value_type
+from id3.wording import format_list, short_repr
 
 
 @attrs.frozen(eq=False)
@@ -23,7 +25,7 @@ class Feature:
     """A column that the learner may split on. Code `i` is `values[i]`."""
 
     name: str
-    numeric: bool
+    numeric: bool  # whether it is cut by thresholds, as times and ordered categories are too
     values: Any  # ascending: an array of floats, or a list of categories that ends with None
     missing: int  # the code of a missing cell, which is the last
     has_missing: bool
@@ -61,10 +63,10 @@ def training_set(
 def encode(examples: LabelledRows) -> TrainingSet:
     """Rank each column's cells. One that was given no kind takes the kind of its values."""
     names = examples.features.names or ()
-    wanted = dict(examples.kinds)
+    kinds, infos = dict(examples.kinds), {}
     features, codes = [], []
     for at, name in enumerate(names):
-        if wanted.get(name) == "ignore":
+        if kinds.get(name) == "ignore":
             continue
         column = examples.features.columns[at]
         found = ranked_cells(column, f"column {short_repr(name)}", examples.rows)
@@ -73,15 +75,14 @@ def encode(examples: LabelledRows) -> TrainingSet:
                 f"`labels` is the column {short_repr(name)}, which would then predict itself; "
                 f"write label={short_repr(name)}, or drop the column"
             )
-        if name not in wanted:
-            declared = isinstance(column, CodedColumn) and column.categorical
-            wanted[name] = "categorical" if declared else _inferred(found.values)
-        numeric = wanted[name] == "numeric"
-        values = _numbers(found, name) if numeric else _categories(found)
-        features.append(Feature(name, numeric, values, len(found.values), found.has_missing))
+        given = examples.columns.get(name, NO_INFO)
+        kinds[name], infos[name] = _settled(name, column, found, kinds.get(name), given)
+        if infos[name].order:
+            found = _ranked_in_order(name, found, infos[name].order)
+        features.append(_feature(name, found, kinds[name], infos[name]))
         codes.append(found.codes)
     return TrainingSet(
-        Schema(names, [wanted[name] for name in names], examples.label),
+        Schema(names, [kinds[name] for name in names], examples.label, infos, examples.file),
         tuple(features),
         np.array(codes) if codes else np.empty((0, len(examples.labels)), np.uint8),
         examples.classes,
@@ -90,10 +91,66 @@ def encode(examples: LabelledRows) -> TrainingSet:
     )
 
 
-def _inferred(values: Any) -> Kind:
-    text = len(values) and isinstance(values[0], str)
-    flag = len(values) <= 2 and all(value in (0, 1) for value in values)
-    return "categorical" if text or flag else "numeric"
+def _settled(
+    name: str, column: Column, found: RankedColumn, kind: Kind | None, given: ColumnInfo
+) -> tuple[Kind, ColumnInfo]:
+    """A column's kind, and what the schema is to say of it."""
+    holds, order = _column_type(found), given.order
+    if found.time and kind == "categorical":
+        raise DataTypeError(
+            f"column {short_repr(name)} holds dates, which are cut in order; to make them "
+            "categories, convert them to text"
+        )
+    if isinstance(column, CodedColumn) and column.categorical and not found.time:
+        kind = kind or "categorical"
+        order = order or (column.order if kind == "categorical" else ())
+    kind = kind or ("categorical" if holds in ("text", "bools", None) else "numeric")
+    if (holds, kind) in (("flags", "categorical"), ("bools", "numeric")):
+        holds = "numbers"
+    if not order and given is NO_INFO:
+        return kind, _plain_info(holds, found.has_missing)
+    return kind, attrs.evolve(given, type=holds, gaps=found.has_missing, order=order)
+
+
+@cache
+def _plain_info(holds: ColumnType | None, gaps: bool) -> ColumnInfo:
+    return ColumnInfo(type=holds, gaps=gaps)
+
+
+def _column_type(found: RankedColumn) -> ColumnType | None:
+    """Times are dates if all are at midnight, since many formats can hold a date no other way."""
+    values = found.values
+    if not len(values):
+        return None
+    if found.time:
+        return found.time if found.time == "instants" else _DAY_TYPES[bool((values % DAY).any())]
+    if isinstance(values[0], str | bool):
+        return value_type(values[0])
+    return "flags" if len(values) <= 2 and all(value in (0, 1) for value in values) else "numbers"
+
+
+_DAY_TYPES: tuple[ColumnType, ColumnType] = "dates", "timestamps"
+
+
+def _ranked_in_order(name: str, found: RankedColumn, order: tuple[Value, ...]) -> RankedColumn:
+    """Ordered categories as numbers: each level's place in the order."""
+    place = {level: at for at, level in enumerate(order)}
+    *values, _ = _categories(found)
+    if strays := [value for value in values if value not in place]:
+        raise DataError(
+            f"column {short_repr(name)} holds {short_repr(strays[0])}, which is not among its "
+            f"levels, {format_list(order)}; add it to them"
+        )
+    places = np.array([*map(place.__getitem__, values), len(order)], np.float64)
+    ranks = places.argsort().argsort().astype(found.codes.dtype)
+    return RankedColumn(ranks.take(found.codes), np.sort(places)[:-1], found.has_missing)
+
+
+def _feature(name: str, found: RankedColumn, kind: Kind, info: ColumnInfo) -> Feature:
+    """A flag without gaps has only one split, so it is counted as categories, which is quicker."""
+    numeric = bool(info.order) or (kind == "numeric" and (info.type, info.gaps) != ("flags", False))
+    values = _numbers(found, name) if numeric else _categories(found)
+    return Feature(name, numeric, values, len(found.values), found.has_missing)
 
 
 def _categories(found: RankedColumn) -> list[Any]:

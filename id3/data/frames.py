@@ -10,8 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from id3.data.ranks import coded_numbers
-from id3.data.table import CodedColumn, Column, DataTable, NumberColumn, OnDemand, column
+from id3.data.table import (
+    CodedColumn,
+    Column,
+    DataTable,
+    NumberColumn,
+    OnDemand,
+    column,
+    concatenated,
+    time_column,
+)
 from id3.errors import DataError, DataTypeError
 from id3.tree.rows import column_names
 
@@ -36,20 +44,20 @@ def from_series(series: Any, what: str) -> Column | None:
     if isinstance(series, np.ndarray):
         if series.ndim != 1:
             raise DataError(f"{what} must have one dimension, but its shape is {series.shape}")
-        found = _numpy(series)
+        found = _numpy(series, what)
     elif _is(series, "pandas", "Series", "Index", "ExtensionArray"):
-        found = _pandas(series)
+        found = _pandas(series, what)
     elif _is(series, "polars", "Series"):
-        found = _polars(series)
+        found = _polars(series, what)
     elif _is(series, "pyarrow", "Array", "ChunkedArray"):
-        found = _arrow(series)
+        found = _arrow(series, what)
     else:
         return None
     if found is None:
         dtype = series.dtype if hasattr(series, "dtype") else series.type
         raise DataTypeError(
-            f"{what} has the dtype {dtype}, but a tree can use only text, numbers and bools; "
-            "convert it (a date to its year or weekday, say), drop it, or give it the kind 'ignore'"
+            f"{what} has the dtype {dtype}, but a tree can use only text, numbers, bools and "
+            "dates; convert it, drop it, or give it the kind 'ignore'"
         )
     return found
 
@@ -82,9 +90,11 @@ def _from_array(array: NDArray[Any]) -> DataTable | None:
     return _table(None, grid.shape, lambda at: grid[:, at])
 
 
-def _numpy(array: NDArray[Any]) -> Column | None:
-    if array.dtype.kind not in "biufOUT":
+def _numpy(array: NDArray[Any], what: str) -> Column | None:
+    if array.dtype.kind not in "biufMOUT":
         return None
+    if array.dtype.kind == "M":
+        return time_column(np.ma.filled(array, np.datetime64("NaT")), what)
     if array.dtype.kind in "OUT" or np.ma.isMaskedArray(array):
         return column(array.tolist())
     if array.dtype.kind == "b":
@@ -92,51 +102,57 @@ def _numpy(array: NDArray[Any]) -> Column | None:
     return NumberColumn(array)
 
 
-def _pandas(series: Any) -> Column | None:
+def _pandas(series: Any, what: str) -> Column | None:
     import pandas as pd
 
     dtype = series.dtype
     if isinstance(dtype, np.dtype):
-        return _numpy(series.to_numpy())
+        return _numpy(series.to_numpy(), what)
     if isinstance(dtype, pd.ArrowDtype):
-        return _arrow(pd.array(series).__arrow_array__())
+        return _arrow(pd.array(series).__arrow_array__(), what)
+    if isinstance(dtype, pd.DatetimeTZDtype):
+        return time_column(pd.DatetimeIndex(series).tz_convert(None).to_numpy(), what, zoned=True)
     if dtype.kind == "f":
         return NumberColumn(series.to_numpy(np.float64, na_value=np.nan))
     categorical = isinstance(dtype, pd.CategoricalDtype)
     if not (categorical or dtype.kind in "biu" or isinstance(dtype, pd.StringDtype)):
         return None
     codes, values = series.factorize()  # -1 is missing
-    return CodedColumn(codes + 1, (None, *values.tolist()), categorical)
+    order = tuple(dtype.categories.tolist()) if categorical and dtype.ordered else ()
+    return CodedColumn(codes + 1, (None, *values.tolist()), categorical, order)
 
 
-def _polars(series: Any) -> Column | None:
+def _polars(series: Any, what: str) -> Column | None:
     import polars as pl
 
     dtype = series.dtype
     if dtype.is_float() or (
         dtype.is_integer() and "128" not in str(dtype) and not series.has_nulls()
     ):
-        return _numpy(series.to_numpy())
+        return _numpy(series.to_numpy(), what)
+    if dtype in (pl.Date, pl.Datetime):
+        return time_column(series.to_numpy(), what, zoned=bool(getattr(dtype, "time_zone", None)))
     if dtype in (pl.String, pl.Categorical, pl.Enum):
         text = series.cast(pl.String)
         values = text.unique().drop_nulls()
         codes = text.cast(pl.Enum(values)).to_physical().cast(pl.Int32).fill_null(len(values))
-        return CodedColumn(codes.to_numpy(), (*values.to_list(), None), dtype != pl.String)
+        order = tuple(dtype.categories) if dtype == pl.Enum else ()
+        return CodedColumn(codes.to_numpy(), (*values.to_list(), None), dtype != pl.String, order)
     if dtype.is_numeric() or dtype in (pl.Boolean, pl.Null, pl.Object):
         return column(series.to_list())
     return None
 
 
-def _arrow(array: Any) -> Column | None:
+def _arrow(array: Any, what: str) -> Column | None:
     import pyarrow as pa
 
     kind = array.type
-    if pa.types.is_dictionary(kind):  # its chunks may differ in their dictionaries
-        found = _arrow(array.cast(kind.value_type))
-        found = coded_numbers(found) if isinstance(found, NumberColumn) else found
-        return None if found is None else CodedColumn(found.codes, found.values, categorical=True)
     if pa.types.is_floating(kind) or (pa.types.is_integer(kind) and not array.null_count):
-        return _numpy(array.to_numpy(zero_copy_only=False))
+        return _numpy(array.to_numpy(zero_copy_only=False), what)
+    if pa.types.is_date(kind) or pa.types.is_timestamp(kind):
+        times = array.cast(pa.date32()) if pa.types.is_date(kind) else array
+        zoned = bool(getattr(kind, "tz", None))
+        return time_column(times.to_numpy(zero_copy_only=False), what, zoned=zoned)
     if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
         return None
     if (
@@ -145,8 +161,17 @@ def _arrow(array: Any) -> Column | None:
         or isinstance(kind, pa.BaseExtensionType)
     ):
         return column(array.to_pylist())
-    encoded = array.dictionary_encode()
-    if isinstance(encoded, pa.ChunkedArray):
-        encoded = encoded.combine_chunks()
-    values = encoded.dictionary.to_pylist()
-    return CodedColumn(encoded.indices.fill_null(len(values)).to_numpy(), (*values, None))
+    if not pa.types.is_dictionary(kind):
+        encoded = array.dictionary_encode()  # all chunks then share one dictionary
+        chunked = isinstance(encoded, pa.ChunkedArray)
+        return _arrow_codes(encoded.combine_chunks() if chunked else encoded)
+    chunks = getattr(array, "chunks", [array]) or [array.combine_chunks()]
+    found = concatenated(list(map(_arrow_codes, chunks)))
+    levels = dict.fromkeys(found.values if kind.ordered else ())
+    return CodedColumn(found.codes, found.values, True, tuple(x for x in levels if x is not None))
+
+
+def _arrow_codes(array: Any) -> CodedColumn:
+    values = array.dictionary.to_pylist()
+    codes = array.indices.cast("int32").fill_null(len(values))
+    return CodedColumn(codes.to_numpy(), (*values, None))

@@ -13,7 +13,7 @@ from id3.data.source import ColumnValues, Rows, as_column, check_distinct, read_
 from id3.data.table import Column, DataTable
 from id3.errors import ColumnError, DataError, DataTypeError, OptionError
 from id3.tree.nodes import Tree
-from id3.tree.schema import Kind
+from id3.tree.schema import NO_INFO, ColumnInfo, FileInfo, Kind
 from id3.tree.traverse import tests_of
 from id3.tree.values import as_float, normalise_cell
 from id3.wording import short_repr
@@ -33,6 +33,8 @@ class LabelledRows:
     weights: Floats | None
     series: str | None  # the name that `labels=` came with
     kinds: Mapping[str, Kind]  # of the features that are given one
+    columns: Mapping[str, ColumnInfo]  # what the caller and the source say of them
+    file: FileInfo | None
 
     def take(self, chosen: Ints) -> "LabelledRows":
         """Some of the rows that count."""
@@ -100,7 +102,23 @@ def labelled_rows(
         answers, f"the label {short_repr(label)}" if label else "the label", kept
     )
     classes = tuple(ranked.values)
-    return LabelledRows(features, kept, ranked.codes, classes, label, heavy, series, declared)
+    infos = dict(found.columns)
+    for name, order in roles.orders.items():
+        infos[name] = attrs.evolve(infos.get(name, NO_INFO), order=order)
+    file = found.file and _with_label_place(found.file, table, features, label)
+    return LabelledRows(
+        features, kept, ranked.codes, classes, label, heavy, series, declared, infos, file
+    )
+
+
+def _with_label_place(
+    file: FileInfo, table: DataTable, features: DataTable, label: str | None
+) -> FileInfo:
+    """Note how many features stood before the label."""
+    names, used = table.names or (), set(features.names or ())
+    if label not in names:
+        return file
+    return attrs.evolve(file, label_place=len(used.intersection(names[: names.index(label)])))
 
 
 def _checked_names(names: Iterable[str] | None) -> tuple[str, ...] | None:

@@ -1,6 +1,7 @@
 """A column as ranks into its distinct values, checked and in order."""
 
 from collections.abc import Callable
+from datetime import date, datetime
 from enum import Enum
 from typing import Any
 
@@ -10,7 +11,16 @@ import numpy as np
 from id3.arrays import Ints, narrowest
 from id3.data.table import ABSENT, CodedColumn, Column, NumberColumn
 from id3.errors import ColumnError, DataError, DataTypeError
-from id3.tree.values import as_float, label_order, mixed_pair, normalise_cell, normalise_label
+from id3.tree.times import TimeType, microseconds, time_at, time_type
+from id3.tree.values import (
+    as_float,
+    label_order,
+    label_type,
+    mixed_pair,
+    normalise_cell,
+    normalise_label,
+    widest_type,
+)
 from id3.wording import short_repr
 
 
@@ -24,12 +34,14 @@ class RankedColumn:
     codes: Ints
     values: Any
     has_missing: bool
+    time: TimeType | None = None  # if the numbers stand for times
 
 
 def ranked_cells(column: Column, what: str, rows: Ints | None) -> RankedColumn:
     """The cells of `rows`, or of all rows. `what` names the column in errors."""
     if isinstance(column, NumberColumn):
-        return _ranked_numbers(column.array if rows is None else column.array[rows])
+        found = _ranked_numbers(column.array if rows is None else column.array[rows])
+        return attrs.evolve(found, time=column.time) if column.time else found
     return _ranked(column, what, rows, normalise_cell)
 
 
@@ -42,7 +54,10 @@ def ranked_labels(column: Column, what: str, rows: Ints | None) -> RankedColumn:
 def coded_numbers(column: NumberColumn) -> CodedColumn:
     """Numbers as codes into their distinct values."""
     found = _ranked_numbers(column.array)
-    return CodedColumn(found.codes, (*found.values.tolist(), None))
+    values = found.values.tolist()
+    if column.time:
+        values = [time_at(place, column.time) for place in values]
+    return CodedColumn(found.codes, (*values, None))
 
 
 def _ranked_numbers(array: Any) -> RankedColumn:
@@ -102,18 +117,29 @@ def _ranked(
             raise type(error)(f"{place(code)}, {what}: {error}") from None
     present = [cell for cell in cells.values() if cell is not None]
     types = set(map(type, present))
-    if len(types) > 1 and (mix := mixed_pair(present)):
+    if (len(types) > 1 or datetime in types) and (mix := mixed_pair(present, _column_type)):
         first, odd = (next(code for code in cells if cells[code] is cell) for cell in mix)
+        zones = all(isinstance(cell, date) for cell in mix)
+        remedy = "give all times a zone, or none" if zones else "convert them to one type"
         raise DataTypeError(
             f"{what} mixes types: {place(first)} has {short_repr(mix[0])} and {place(odd)} has "
-            f"{short_repr(mix[1])}; convert them to one type"
+            f"{short_repr(mix[1])}; {remedy}"
         )
     if read is normalise_label and types == {int, float}:
         present = list(map(as_float, present))
         cells = dict(zip(cells, present, strict=True))
+    if present and isinstance(present[0], date):
+        places = np.full(len(column.values), np.nan)
+        places[list(cells)] = [np.nan if at is None else microseconds(at) for at in cells.values()]
+        return attrs.evolve(_ranked_numbers(places.take(codes)), time=time_type(present[0]))
     enums = present and isinstance(present[0], Enum)
     values = sorted(set(present), key=label_order if enums else None)
     rank = dict(zip([*values, None], range(len(values) + 1), strict=True))
     lookup = np.zeros(len(column.values), narrowest(len(values)))
     lookup[list(cells)] = list(map(rank.__getitem__, cells.values()))
     return RankedColumn(lookup.take(codes), values, len(present) < len(cells))
+
+
+def _column_type(cell: object) -> object:
+    """What a cell may share a column with. Dates and timestamps may, but instants stand apart."""
+    return widest_type(time_type(cell)) if isinstance(cell, date) else label_type(cell)

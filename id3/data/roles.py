@@ -1,17 +1,23 @@
 """What the caller says of the columns: which is the label, which are weights, and their kinds."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from enum import Enum
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import attrs
 
-from id3.errors import ColumnError, OptionError
+from id3.errors import ColumnError, OptionError, TreeError
 from id3.tree.nodes import Tree
-from id3.tree.schema import KINDS, Kind
+from id3.tree.schema import KINDS, ColumnInfo, Kind
+from id3.tree.values import Value
 from id3.wording import short_repr
 
-Kinds: TypeAlias = Kind | Mapping[str, Kind]
+Order: TypeAlias = Sequence[Value] | Sequence[Enum] | type[Enum]
+"""The levels of ordered categories, from the lowest."""
+
+Kinds: TypeAlias = Kind | Mapping[str, Kind | Order]
 
 
 @attrs.frozen(kw_only=True)
@@ -27,19 +33,35 @@ class Roles:
     def __attrs_post_init__(self) -> None:
         for kind in [*self.named_kinds.values(), *self._default_kind()]:
             if not isinstance(kind, str) or kind not in KINDS:
-                raise OptionError(f"a kind must be one of {KINDS}, but got {short_repr(kind)}")
+                raise OptionError(
+                    f"a kind must be one of {KINDS}, or for one column a list of its levels in "
+                    f"order, but got {short_repr(kind)}"
+                )
         for name in self.weight_columns.values():
             if (kind := self.named_kinds.get(name, "ignore")) != "ignore":
                 raise OptionError(
                     f"column {short_repr(name)} is given two kinds, ignore and {kind}"
                 )
 
-    @property
+    @cached_property
     def named_kinds(self) -> Mapping[str, Kind]:
         """The kinds that are given by name."""
+        named = self._named().items()
+        return {name: "categorical" if name in self.orders else kind for name, kind in named}
+
+    @cached_property
+    def orders(self) -> Mapping[str, tuple[Value, ...]]:
+        """The levels of each column that is given as ordered categories."""
+        return {
+            name: _levels(name, given)
+            for name, given in self._named().items()
+            if isinstance(given, Iterable) and not isinstance(given, str)
+        }
+
+    def _named(self) -> Mapping[str, Any]:
         return self.kinds if isinstance(self.kinds, Mapping) else {}
 
-    def _default_kind(self) -> list[Kind]:
+    def _default_kind(self) -> list[Any]:
         """The kind of all other columns, if one is given."""
         if isinstance(self.kinds, defaultdict) and self.kinds.default_factory:
             return [self.kinds.default_factory()]
@@ -79,6 +101,18 @@ class Roles:
                 f"`kinds` names {strays[0]}, but the features are {short_repr(features)}"
             )
         return {name: kind for name in features if (kind := self.kind_of(name))}
+
+
+def _levels(name: str, given: Iterable[Any]) -> tuple[Value, ...]:
+    try:
+        if not isinstance(given, Set) and (levels := ColumnInfo(order=given).order):
+            return levels
+    except TreeError as error:
+        raise OptionError(f"column {short_repr(name)}: {error}") from None
+    raise OptionError(
+        f"column {short_repr(name)}: give its levels as a list, lowest first, not "
+        f"{short_repr(given)}"
+    )
 
 
 def positions_of(names: Sequence[str], columns: Sequence[str]) -> list[int]:

@@ -17,6 +17,7 @@ from id3.data.table import Column, DataTable, OnDemand, column
 from id3.errors import DataError, DataTypeError, DataWarning
 from id3.tree.nodes import Tree
 from id3.tree.rows import Row
+from id3.tree.schema import ColumnInfo, FileInfo
 from id3.wording import short_repr
 
 
@@ -41,6 +42,8 @@ class SourceTable:
     label: str | None = None  # its column's name in the table
     weight_columns: Mapping[str, Column] = attrs.field(factory=dict)  # keyed as in `Roles`
     notices: tuple[Notice, ...] = ()
+    file: FileInfo | None = None  # how a file was written, for the schema
+    columns: Mapping[str, ColumnInfo] = attrs.field(factory=dict)  # their date orders and units
 
 
 class Source(ABC):

@@ -6,6 +6,7 @@ In making a column, no value is lost, merged with another type's, or refused.
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from itertools import accumulate, chain, count
 from operator import itemgetter
@@ -17,6 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from id3.arrays import Bools, Ints, narrowest
+from id3.errors import DataError
+from id3.tree.times import DAY, FIRST_PLACE, LAST_PLACE, TimeType, time_at
 
 _FLOATS = {float, int, NoneType, np.float64, np.float32, np.int64, np.int32}
 _INTS = {int, np.int64, np.int32}
@@ -35,6 +38,7 @@ class CodedColumn:
     codes: Ints
     values: tuple[Any, ...]
     categorical: bool = False  # its dtype said so
+    order: tuple[Any, ...] = ()  # every level, if its dtype is ordered
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -47,27 +51,29 @@ class CodedColumn:
         return np.array([value is None for value in self.values], dtype=bool)[self.codes]
 
     def take(self, rows: Ints) -> "CodedColumn":
-        return CodedColumn(self.codes[rows], self.values, self.categorical)
+        return attrs.evolve(self, codes=self.codes[rows])
 
 
 @attrs.frozen(eq=False)
 class NumberColumn:
-    """A column of ints, or of floats with NaN for missing."""
+    """A column of ints, or of floats with NaN for missing. Times are their microseconds."""
 
     array: NDArray[Any]
+    time: TimeType | None = None
 
     def __len__(self) -> int:
         return len(self.array)
 
     def cell(self, row: int) -> object:
-        return self.array[row]
+        number = self.array[row]
+        return time_at(number, self.time) if self.time and number == number else number
 
     def gaps(self) -> Bools:
         """For each row, whether it holds NaN."""
         return np.asarray(np.isnan(self.array))
 
     def take(self, rows: Ints) -> "NumberColumn":
-        return NumberColumn(self.array[rows])
+        return NumberColumn(self.array[rows], self.time)
 
 
 Column: TypeAlias = CodedColumn | NumberColumn
@@ -111,6 +117,17 @@ class OnDemand(Sequence[Column]):
         return self.read(range(self.width)[at])
 
 
+def time_column(times: NDArray[np.datetime64], what: str, *, zoned: bool = False) -> NumberColumn:
+    """NumPy's times as a column. If `zoned`, they are in UTC."""
+    missing = np.isnat(times)
+    days = times[~missing].astype("datetime64[D]").view(np.int64)
+    if len(days) and not FIRST_PLACE <= int(days.min()) * DAY <= int(days.max()) * DAY < LAST_PLACE:
+        raise DataError(f"{what} has a time outside the years 1 to 9999; make it missing")
+    places = np.where(missing, np.nan, times.astype("datetime64[us]").view(np.int64))
+    whole_days = np.datetime_data(times.dtype)[0] == "D"
+    return NumberColumn(places, "instants" if zoned else "dates" if whole_days else "timestamps")
+
+
 def column(cells: Sequence[Any]) -> Column:
     """Any cells as a column, in which each keeps its type, as a label must."""
     types = set(map(type, cells))
@@ -132,6 +149,8 @@ def feature_column(cells: Sequence[Any]) -> Column:
 def _exactly(cells: Sequence[Any], types: set[type]) -> CodedColumn:
     """Cells of these types as codes, keeping apart those that are equal but of different types."""
     try:
+        if any(issubclass(kind, datetime) for kind in types):  # an hour that repeats equals itself
+            return CodedColumn(np.arange(len(cells)), tuple(cells))
         if len(types - {NoneType}) <= 1:
             return coded(cells)
         pairs = coded(list(zip(map(type, cells), cells, strict=True)))

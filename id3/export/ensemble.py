@@ -17,7 +17,7 @@ from id3.tree.features import Domain
 from id3.tree.nodes import Split, Tree
 from id3.tree.routing import Between, Condition, OneOf, ways_out
 from id3.tree.traverse import fold
-from id3.tree.values import Value
+from id3.tree.values import Value, limit_of
 
 
 class Comparison(NamedTuple):
@@ -106,7 +106,7 @@ def _intervals(
             points = (float(coded[value] if coded else value) for value in condition.values)
             spans += [(point, point, node) for point in points]
         elif isinstance(condition, Between) and condition.high is not None:
-            spans.append((-math.inf, condition.high, node))
+            spans.append((-math.inf, limit_of(condition.high), node))
         else:
             elsewhere = node
     ends: list[Interval] = []

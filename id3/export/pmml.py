@@ -14,7 +14,7 @@ from id3.tree.predict import shares
 from id3.tree.routing import Between, Condition, NoneOf, OneOf, branches
 from id3.tree.schema import fresh_name
 from id3.tree.traverse import fold, size
-from id3.tree.values import Value
+from id3.tree.values import Value, limit_of
 
 _MOST_DEPTH = 64  # readers of XML recurse, so a deeper tree is written as its outline
 # pypmml gives no probability for a label that a node leaves out. Up to this many labels, each node
@@ -149,7 +149,9 @@ def _predicate(field: str, condition: Condition) -> Element:
             options = [_compound("and", [_simple(field, "isNotMissing"), *terms])]
         case Between():
             bounds = (("greaterThan", condition.low), ("lessOrEqual", condition.high))
-            terms = [_simple(field, operator, at) for operator, at in bounds if at is not None]
+            terms = [
+                _simple(field, operator, limit_of(at)) for operator, at in bounds if at is not None
+            ]
             options = [_compound("and", terms)]
         case _:
             assert_never(condition)

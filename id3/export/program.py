@@ -9,7 +9,7 @@ from id3.export.outline import Block, blocks, merged, outline
 from id3.tree.nodes import Split, Tree
 from id3.tree.routing import Between, Condition, NoneOf, OneOf, Test, Threshold, tested_type
 from id3.tree.traverse import tests_of
-from id3.tree.values import Value, ValueType
+from id3.tree.values import Value, ValueType, limit_of
 
 
 @attrs.frozen(kw_only=True)
@@ -42,7 +42,9 @@ def spell(condition: Condition, cell: str, syntax: Syntax, literal: Callable[[Va
             terms += listing(syntax.unequal, syntax.outside, condition.values)
         case Between():
             bounds = ((">", condition.low), ("<=", condition.high))
-            terms = [f"{cell} {sign} {literal(at)}" for sign, at in bounds if at is not None]
+            terms = [
+                f"{cell} {sign} {literal(limit_of(at))}" for sign, at in bounds if at is not None
+            ]
         case _:
             assert_never(condition)
     options = [syntax.both.join(terms)] if terms else []

@@ -58,11 +58,12 @@ _IMPORTS = "from collections.abc import Mapping"
 _READERS_IMPORTS = """\
 import math
 from collections.abc import Mapping
+from datetime import date, datetime
 from enum import Enum
 from numbers import Complex, Number, Real
 from typing import Any
 
-Cell = str | int | float | bool | None
+Cell = str | int | float | bool | date | None
 DataTypeError, short_repr = TypeError, repr"""
 
 _TEXT = """\

@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -11,13 +11,16 @@ import numpy as np
 
 from id3.data.encode import TrainingSet
 from id3.learn.histogram import LabelTotals
+from id3.recursion import Recursion, run
 from id3.tree.counts import majority
 from id3.tree.frozen_map import FrozenMap
-from id3.tree.nodes import Leaf, unchecked_leaf
-from id3.tree.routing import Categories, Threshold, unchecked_categories
-from id3.tree.values import int_if_whole
+from id3.tree.nodes import Leaf, Split, Tree, unchecked_leaf, unchecked_split
+from id3.tree.routing import Categories, Test, Threshold, unchecked_categories
+from id3.tree.times import DAY, time_at
+from id3.tree.values import int_if_whole, place_of
 
 _PAIR = struct.Struct("dd")  # a label's code and its weight
+_TIME_UNITS = DAY, DAY // 24, 60_000_000, 1_000_000, 1000, 1
 
 
 @attrs.frozen(eq=False)
@@ -27,7 +30,7 @@ class NodeFactory:
     names: tuple[str, ...]  # of the features
     leaf: Callable[[bytes], Leaf[Any]]
     threshold: Callable[[int, int, int, int | None], Threshold]
-    categories: Callable[[int, tuple[Any, ...], int | None], Categories]
+    categories: Callable[[int, tuple[Any, ...], int | None], Test]
 
     def leaves(self, totals: LabelTotals) -> list[Leaf[Any]]:
         """Each node as a leaf. Its pairs' bytes are a key that is quick to cut out and look up."""
@@ -56,8 +59,18 @@ def _leaf(data: TrainingSet, packed: bytes) -> Leaf[Any]:
 def _threshold(
     data: TrainingSet, feature: int, low: int, high: int, missing: int | None
 ) -> Threshold:
-    values = data.features[feature].values
-    return Threshold(threshold_between(values.item(low), values.item(high)), missing)
+    name, values = data.features[feature].name, data.features[feature].values
+    below, above, holds = values.item(low), values.item(high), data.schema.columns[name].type
+    if holds == "dates" or holds == "timestamps" or holds == "instants":
+        return Threshold(time_at(_time_between(below, above), holds), missing)
+    return Threshold(threshold_between(below, above), missing)
+
+
+def _time_between(low: float, high: float) -> float:
+    """A time with `low <= t < high`: the midpoint, cut to the longest unit that keeps it so."""
+    middle = (int(low) + int(high)) // 2
+    rounded = (float(middle - middle % unit) for unit in _TIME_UNITS)
+    return next((time for time in rounded if low <= time < high), low)
 
 
 def threshold_between(low: float, high: float) -> float:
@@ -71,9 +84,40 @@ def threshold_between(low: float, high: float) -> float:
 
 def _categories(
     data: TrainingSet, feature: int, groups: tuple[Any, ...], otherwise: int | None
-) -> Categories:
+) -> Test:
     """Each of `groups` is a tuple of codes, or a lone code."""
+    if data.schema.columns[data.features[feature].name].type == "flags":
+        return Threshold(0.5, otherwise)
     value = data.features[feature].values.__getitem__
     if isinstance(groups[0], int):
         return unchecked_categories(tuple(zip(map(value, groups))), otherwise)
     return unchecked_categories(tuple(tuple(map(value, group)) for group in groups), otherwise)
+
+
+def with_levels(tree: Tree[Any], route_unknown: bool) -> Tree[Any]:
+    """A grown tree, with each threshold on ordered categories written as two groups of levels.
+
+    A group holds every level that can reach it, so one that training lacked follows its neighbours.
+    """
+    columns = tree.schema.columns if tree.schema else {}
+    spans = {name: range(len(info.order)) for name, info in columns.items() if info.order}
+
+    def written(node: Tree[Any], spans: Mapping[str, range]) -> Recursion[Tree[Any]]:
+        if not isinstance(node, Split):
+            return node
+        test, name, below = node.test, node.feature, [spans] * len(node.children)
+        if name in spans and isinstance(test, Threshold):
+            cut = int(place_of(test.value)) + 1
+            halves = range(spans[name].start, cut), range(cut, spans[name].stop)
+            below = [{**spans, name: half} for half in halves]
+            groups: list[list[object]] = [[columns[name].order[at] for at in h] for h in halves]
+            if columns[name].gaps and test.missing is not None:
+                groups[test.missing].append(None)
+            weights = {at: sum(child.counts.values()) for at, child in enumerate(node.children)}
+            test = Categories(groups, majority(weights) if route_unknown else None)
+        children = []
+        for child, own in zip(node.children, below, strict=True):
+            children.append((yield written(child, own)))
+        return unchecked_split(name, test, tuple(children), node.label, node.counts, node.schema)
+
+    return run(written(tree, spans)) if spans else tree

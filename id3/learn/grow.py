@@ -14,7 +14,7 @@ import numpy as np
 
 from id3.arrays import Floats, Ints
 from id3.learn.config import Config
-from id3.learn.factory import NodeFactory
+from id3.learn.factory import NodeFactory, with_levels
 from id3.learn.partition import Partition
 from id3.learn.scoring import Scoring, scoring_for
 from id3.learn.select import Questions, choose, questions_of
@@ -122,4 +122,4 @@ def grow_tree(
     standing = np.zeros((len(factory.names) if config.memory else 0, 1))
     [tree] = run(grow(root, Ancestry(0, standing), learner))
     report(size)
-    return tree
+    return with_levels(tree, config.route_unknown)

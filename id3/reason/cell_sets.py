@@ -3,12 +3,13 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import chain, count, takewhile
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
 from id3.tree.features import Domain
 from id3.tree.routing import Between, Condition, NoneOf, OneOf
-from id3.tree.values import Cell, Value, as_float
+from id3.tree.values import Cell, Value, as_float, limit_of, place_of
 
 Layers: TypeAlias = tuple[frozenset[Value], ...]
 
@@ -47,7 +48,10 @@ def cell_set(condition: Condition) -> CellSet:
             barred = (frozenset(condition.values),) if condition.values else ()
             return CellSet(barred=barred, missing=condition.missing)
         case Between():
-            return CellSet(None, condition.low, condition.high, (), condition.missing)
+            low, high = (
+                at if at is None else limit_of(at) for at in (condition.low, condition.high)
+            )
+            return CellSet(None, low, high, (), condition.missing)
     assert_never(condition)
 
 
@@ -67,6 +71,8 @@ def holds(cells: CellSet, cell: Cell) -> bool:
     """Whether `cell`, which is of the feature's type, is in the set."""
     if cell is None:
         return cells.missing
+    if isinstance(cell, date):
+        cell = place_of(cell)
     if cells.among is None:
         return _within(cell, cells.low, cells.high) and not _is_barred(cell, cells.barred)
     return _is_among(cell, cells.among) and not _is_barred(cell, cells.barred)

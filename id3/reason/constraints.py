@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
+from datetime import date
 from difflib import get_close_matches
 from enum import Enum
 from operator import le, lt
@@ -36,10 +37,10 @@ class Range:
     >>> under_age, working_age = Range(below=18), Range(at_least=18, at_most=65)
     """
 
-    above: float | None = None
-    at_least: float | None = None
-    below: float | None = None
-    at_most: float | None = None
+    above: float | date | None = None
+    at_least: float | date | None = None
+    below: float | date | None = None
+    at_most: float | date | None = None
     missing: bool = False
 
     def __repr__(self) -> str:
@@ -158,7 +159,7 @@ def _listed(name: str, values: Iterable[object], domain: Domain) -> OneOf:
             f"column {short_repr(name)}: values must be a tuple, but got {short_repr(values)}"
         )
     cells = [checked_cell(value, name) for value in values]
-    present = [cell for cell in cells if cell is not None]
+    present: list[Any] = [cell for cell in cells if cell is not None]
     for cell in present:
         if value_type(cell) != (known := domain.type or value_type(present[0])):
             raise in_column(name, wrong_type(cell, known))
@@ -206,7 +207,7 @@ def _last_float(compares: Callable[[float, float], bool], bound: float) -> float
 
 def _bound(name: str, given: object) -> float:
     number = checked_cell(given, name)
-    if number is None or isinstance(number, str | bool):
+    if number is None or isinstance(number, str | bool | date):
         raise DataTypeError(
             f"column {short_repr(name)}: a bound must be a number, not {short_repr(given)}"
         )

@@ -1,7 +1,7 @@
 """Why a row gets its label."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, final
+from typing import Any, Generic, cast, final
 
 import attrs
 
@@ -36,7 +36,9 @@ class Step(Generic[L_co]):
             words = f"{fact}, which this split does not know, so it answers itself"
         elif not self.known:
             words = f"{fact}, which this split does not know, so it takes the branch for others"
-        elif self.condition == (OneOf((), True) if self.value is None else OneOf((self.value,))):
+        elif self.condition == (
+            OneOf((), True) if self.value is None else OneOf((cast(Any, self.value),))
+        ):
             words = format_condition(self.feature, self.condition)
         else:
             words = f"{fact}, so {format_condition(self.feature, self.condition)}"

@@ -1,7 +1,9 @@
 """Predicting many rows at once."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import date
+from functools import partial
 from typing import Any, Generic, NoReturn
 
 import attrs
@@ -15,17 +17,21 @@ from id3.data.table import ABSENT, CodedColumn, Column, DataTable, NumberColumn
 from id3.errors import DataError, DataTypeError
 from id3.score.compiled import (
     FAULTY,
+    INSTANT,
     MISSING,
     NUMBER,
     TEXT,
+    TIMESTAMP,
     UNKNOWN,
     UNUSABLE,
     CompiledTree,
     compile_tree,
 )
+from id3.tree.features import domains_of
 from id3.tree.nodes import Tree, cached, check_tree
 from id3.tree.predict import follow
 from id3.tree.rows import positions
+from id3.tree.times import microseconds, time_type
 from id3.tree.values import L, Value, as_float, normalise_cell
 
 _ROWS_AT_ONCE = 16_000
@@ -71,7 +77,7 @@ def answer(
     reached, notes = np.zeros(table.length, np.intp), np.zeros(table.length, np.int32)
     columns = _columns(tree, table, flat.features) if table.length else {}
     if columns:
-        read = list(map(_reader, columns.values(), flat.categories))
+        read = list(map(partial(_encoded, tree), columns, columns.values(), flat.categories))
         step = min(_ROWS_AT_ONCE, _MOST_CELLS // len(read) + 1)
         for start in range(0, table.length, step):
             block = slice(start, min(start + step, table.length))
@@ -104,16 +110,25 @@ class _EncodedColumn:
 
     index: Ints | None
     numbers: Floats  # NaN where a cell is not a number
-    codes: Ints  # empty without `index`
+    codes: Ints  # without `index`, the one code of every present cell
 
 
-def _reader(column: Column, categories: Mapping[Value, int]) -> _EncodedColumn:
+def _encoded(
+    tree: Tree[Any], name: str, column: Column, categories: Mapping[Value, int]
+) -> _EncodedColumn:
     if isinstance(column, NumberColumn):
-        if not categories:
-            return _EncodedColumn(None, column.array, np.empty(0, np.int32))
+        if not categories or column.time:
+            return _EncodedColumn(None, column.array, np.array(_CODES[column.time or "numbers"]))
         column = coded_numbers(column)
-    codes, numbers = zip(*(_read(value, categories) for value in column.values), strict=True)
+    values: Iterable[Any] = column.values
+    if not {bool, np.bool_}.isdisjoint(map(type, values)) and str in map(type, categories):
+        spelt = {flag: domains_of(tree)[name].spelt(flag) for flag in (False, True)}
+        values = [spelt[bool(v)] if isinstance(v, bool | np.bool_) else v for v in values]
+    codes, numbers = zip(*(_read(value, categories) for value in values), strict=True)
     return _EncodedColumn(column.codes, np.array(numbers), np.array(codes, np.int32))
+
+
+_CODES = {"numbers": NUMBER, "dates": TIMESTAMP, "timestamps": TIMESTAMP, "instants": INSTANT}
 
 
 def _read(value: object, categories: Mapping[Value, int]) -> tuple[int, float]:
@@ -125,6 +140,8 @@ def _read(value: object, categories: Mapping[Value, int]) -> tuple[int, float]:
         return MISSING, math.nan
     if isinstance(cell, str):
         return categories.get(cell, TEXT), math.nan
+    if isinstance(cell, date):
+        return _CODES[time_type(cell)], microseconds(cell)
     return categories.get(cell, NUMBER), as_float(cell)
 
 
@@ -141,8 +158,8 @@ def _cells(
             if numbers is not None:
                 numbers[at] = cells
                 cells = numbers[at]
-            if (missing := cells != cells).any():
-                codes[at] = missing * MISSING
+            if (missing := cells != cells).any() or column.codes != NUMBER:
+                codes[at] = np.where(missing, MISSING, column.codes)
         else:
             codes[at] = column.codes.take(column.index[block])
             if numbers is not None:

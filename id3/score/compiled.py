@@ -3,7 +3,7 @@
 Nodes have *slots*, numbered breadth first. A split's children have adjacent slots, and the one
 before them stands for the split itself answering. A row in that slot, or in a leaf's, stays there.
 
-Every cell gets a code: a category that the tree names, or one of four classes of other cells. Where
+Every cell gets a code: a category that the tree names, or one of six classes of other cells. Where
 each code goes at each test is found by asking the test, so the routing rule is not written again.
 """
 
@@ -20,11 +20,14 @@ from numpy.typing import NDArray
 from id3.arrays import Bools, Floats, Ints
 from id3.errors import DataTypeError
 from id3.tree.nodes import Split, Tree
-from id3.tree.routing import Categories, Test, Threshold
+from id3.tree.predict import is_known
+from id3.tree.routing import Categories, Test, Threshold, tested_type
+from id3.tree.schema import ColumnInfo, column_info
+from id3.tree.times import time_at
 from id3.tree.traverse import levels
-from id3.tree.values import Cell, Value
+from id3.tree.values import Cell, Value, limit_of
 
-NUMBER, TEXT, MISSING, UNUSABLE, FIRST_CATEGORY = range(5)  # the codes of cells
+NUMBER, TEXT, MISSING, TIMESTAMP, INSTANT, UNUSABLE, FIRST_CATEGORY = range(7)  # the codes of cells
 UNKNOWN, FAULTY = 1, 2  # what a move may note about its row
 _NOTE_BITS = 2
 _MOST_TABULATED = 4_000_000  # past this many (test, code) entries, moves are searched for
@@ -38,7 +41,7 @@ class Moves:
     """
 
     stride: int  # a move's key is `test * stride + code`
-    others: Ints  # (tests, 4) for a cell that the test does not name, by the cell's class
+    others: Ints  # (tests, 6) for a cell that the test does not name, by the cell's class
     keys: Ints  # ascending: the categories that each test does name,
     named: Ints  # and their moves
     features: Ints  # (tests,)
@@ -69,7 +72,7 @@ class CompiledTree:
     features: tuple[str, ...]
     categories: tuple[Mapping[Value, int], ...]  # each feature's, with their codes
     has_thresholds: bool
-    only_thresholds: bool
+    only_thresholds: bool  # on numbers
     moves: Moves
 
 
@@ -87,7 +90,7 @@ def compile_tree(tree: Tree[Any]) -> CompiledTree:
     feature_index: defaultdict[str, int] = defaultdict(count().__next__)
     split_features = [feature_index[split.feature] for split in splits]
     tests, split_tests = _distinct_tests(splits, split_features)
-    categories, moves = _moves(tests, len(feature_index))
+    categories, moves = _moves(tests, [column_info(tree.schema, name) for name in feature_index])
 
     def column(rest: Any, of_splits: Any) -> Any:
         values = np.full(len(nodes), rest)
@@ -95,6 +98,9 @@ def compile_tree(tree: Tree[Any]) -> CompiledTree:
         return values
 
     limits = [split.test.value if type(split.test) is Threshold else math.nan for split in splits]
+    types = {tested_type(test) if type(test) is Threshold else None for _, test in tests}
+    if types - {"numbers", None}:
+        limits = list(map(limit_of, limits))
     return CompiledTree(
         nodes=tuple(nodes),
         labels=np.fromiter([node.label for node in nodes], object, len(nodes)),
@@ -105,8 +111,8 @@ def compile_tree(tree: Tree[Any]) -> CompiledTree:
         key=column(len(tests), split_tests) * moves.stride,
         features=tuple(feature_index),
         categories=categories,
-        has_thresholds=any(type(test) is Threshold for _, test in tests),
-        only_thresholds=all(type(test) is Threshold for _, test in tests),
+        has_thresholds=any(types),
+        only_thresholds=types == {"numbers"},
         moves=moves,
     )
 
@@ -120,7 +126,9 @@ def _distinct_tests(
     whose = []
     for split, feature in zip(splits, features, strict=True):
         test = split.test
-        key = feature, type(test), test.missing if type(test) is Threshold else id(test)
+        key: object = feature, id(test)
+        if type(test) is Threshold:
+            key = feature, test.missing, type(test.value) is float or tested_type(test)
         if key not in index:
             index[key] = len(tests)
             tests.append((feature, test))
@@ -128,7 +136,10 @@ def _distinct_tests(
     return tests, whose
 
 
-def _moves(tests: list[tuple[int, Test]], features: int) -> tuple[tuple[Any, ...], Moves]:
+def _moves(
+    tests: list[tuple[int, Test]], columns: list[ColumnInfo]
+) -> tuple[tuple[Any, ...], Moves]:
+    features = len(columns)
     categories: list[dict[Any, int]] = [{} for _ in range(features)]
     entries = []  # (test, code, move)
     for at, (feature, test) in enumerate(tests):
@@ -149,7 +160,7 @@ def _moves(tests: list[tuple[int, Test]], features: int) -> tuple[tuple[Any, ...
     rest = [1 << _NOTE_BITS] * FIRST_CATEGORY
     moves = Moves(
         stride,
-        np.array([*(_other_moves(test) for _, test in tests), rest], np.int32),
+        np.array([*(_other_moves(test, columns[at]) for at, test in tests), rest], np.int32),
         named[:, 0] * stride + named[:, 1],
         named[:, 2].astype(np.int32),
         np.array([*(feature for feature, _ in tests), features]),
@@ -160,8 +171,8 @@ def _moves(tests: list[tuple[int, Test]], features: int) -> tuple[tuple[Any, ...
     return tuple(categories), moves
 
 
-def _other_moves(test: Test) -> list[int]:
-    """Where a test sends the four classes of cells that it does not name."""
+def _other_moves(test: Test, column: ColumnInfo) -> list[int]:
+    """Where a test sends the classes of cells that it does not name."""
     text = "?"
     while isinstance(test, Categories) and test.knows(text):
         text += "?"
@@ -172,6 +183,10 @@ def _other_moves(test: Test) -> list[int]:
             child = test.route(cell)
         except DataTypeError:
             return refused
-        return (-1 if child is None else child) << _NOTE_BITS | (0 if test.knows(cell) else UNKNOWN)
+        if isinstance(test, Threshold) and cell is not None:
+            child = 1
+        note = 0 if is_known(cell, test, column) else UNKNOWN
+        return (-1 if child is None else child) << _NOTE_BITS | note
 
-    return [move(math.nan), move(text), move(None), refused]  # NaN is no category, and is not <=
+    samples = math.nan, text, None, time_at(0, "timestamps"), time_at(0, "instants")
+    return [*map(move, samples), refused]  # NaN is a number that is no category

@@ -9,9 +9,13 @@ import attrs
 from id3.errors import DataTypeError
 from id3.tree.nodes import Tree, cached, check_tree
 from id3.tree.routing import Categories, Test, Threshold, tested_type
+from id3.tree.schema import NO_INFO, ColumnInfo, column_info
+from id3.tree.times import TIME_TYPES
 from id3.tree.traverse import tests_of
-from id3.tree.values import Value, ValueType, value_type
+from id3.tree.values import Cell, Value, ValueType, limit_of, value_type, widest_type
 from id3.wording import short_repr
+
+_BOOL_WORDS = {"true", "false"}
 
 
 @attrs.frozen
@@ -22,23 +26,36 @@ class Domain:
     types: frozenset[ValueType] = frozenset()  # several only in hand-built or joined trees
     categories: tuple[Value, ...] = ()  # those that some test names, in order
     names_missing: bool = False  # whether the missing cell is one of the categories too
-    thresholds: tuple[float, ...] = ()  # in order
-    numeric: bool = False  # then any number is an ordinary value, and not an unseen category
+    thresholds: tuple[float, ...] = ()  # in order, as `limit_of` gives them
+    numeric: bool = False  # then any number or time is an ordinary value, and not an unseen one
     tested: bool = False
+    info: ColumnInfo = NO_INFO
 
     @property
     def type(self) -> ValueType | None:
-        """The type that suits every test, or None where nothing tells. Among numbers, True is 1."""
+        """The type that suits every test, or None where nothing tells."""
         if len(self.types) <= 1:
             return next(iter(self.types), None)
-        if self.types == {"bools", "numbers"}:
-            return "numbers"
-        samples = {value_type(value): value for value in (*self.thresholds, *self.categories)}
-        uses = (f"as {each} ({short_repr(value)})" for each, value in sorted(samples.items())[::-1])
+        if len(widest := set(map(widest_type, self.types))) == 1:
+            return widest.pop()
+        samples = {value_type(value): f" ({short_repr(value)})" for value in self.categories}
+        uses = (f"as {each}{samples.get(each, '')}" for each in sorted(self.types, reverse=True))
         raise DataTypeError(
             f"column {short_repr(self.name)} is tested {' and '.join(uses)}, so no value suits "
             "every test; give the column one type"
         )
+
+    @property
+    def spells_bools(self) -> bool:
+        """Whether the categories are the words true and false, which other readers make bools."""
+        return self.types == {"text"} and {str(c).lower() for c in self.categories} <= _BOOL_WORDS
+
+    def spelt(self, cell: Cell) -> Cell:
+        """A cell as it is; but a bool as its word, where the categories are those words."""
+        if type(cell) is not bool or not self.spells_bools:
+            return cell
+        word = str(cell).lower()
+        return next((each for each in self.categories if str(each).lower() == word), word)
 
 
 Domains: TypeAlias = Mapping[str, Domain]
@@ -59,23 +76,36 @@ def joint_domains(*trees: Tree[Any]) -> Domains:
     """The features of several trees that are to read the same rows."""
     tests: defaultdict[str, list[Test]] = defaultdict(list)
     numeric: set[str] = set()
+    infos: defaultdict[str, set[ColumnInfo]] = defaultdict(set)
     for tree in trees:
         own = tests_of(tree)
         for name in own if tree.schema is None else tree.schema.names:
             tests[name] += own.get(name, ())
+            infos[name].add(column_info(tree.schema, name))
         if tree.schema is not None:
             kinds = zip(tree.schema.names, tree.schema.kinds, strict=True)
             numeric.update(name for name, kind in kinds if kind == "numeric")
-    return {name: _domain(name, each, name in numeric) for name, each in tests.items()}
+    return {
+        name: _domain(name, each, name in numeric, _agreed(infos[name]))
+        for name, each in tests.items()
+    }
 
 
-def _domain(name: str, tests: list[Test], numeric: bool) -> Domain:
-    thresholds = {test.value for test in tests if isinstance(test, Threshold)}
+def _agreed(infos: set[ColumnInfo]) -> ColumnInfo:
+    """What several schemas all say of a column."""
+    if len(infos) == 1:
+        return next(iter(infos))
+    said = {name: {getattr(info, name) for info in infos} for name in attrs.fields_dict(ColumnInfo)}
+    return ColumnInfo(**{name: each.pop() for name, each in said.items() if len(each) == 1})
+
+
+def _domain(name: str, tests: list[Test], numeric: bool, info: ColumnInfo) -> Domain:
+    thresholds = {limit_of(test.value) for test in tests if isinstance(test, Threshold)}
     groups = (group for test in tests if isinstance(test, Categories) for group in test.groups)
     named = {cell for group in groups for cell in group}
     types = set(filter(None, map(tested_type, tests)))
-    if numeric and "text" not in types:
-        types.add("numbers")
+    if numeric and types <= {"bools"}:  # only the schema tells
+        types.add(next((each for each in TIME_TYPES if each == info.type), "numbers"))
     present = (cell for cell in named if cell is not None)
     return Domain(
         name=name,
@@ -83,6 +113,7 @@ def _domain(name: str, tests: list[Test], numeric: bool) -> Domain:
         categories=tuple(sorted(present, key=lambda value: (type(value) is str, value))),
         names_missing=None in named,
         thresholds=tuple(sorted(thresholds)),
-        numeric="numbers" in types and (numeric or bool(thresholds)),
+        numeric=bool(thresholds) or (numeric and "text" not in types),
         tested=bool(tests),
+        info=info,
     )

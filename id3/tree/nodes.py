@@ -228,6 +228,8 @@ def _check_schema(tree: Tree[L]) -> None:
         return
     if not isinstance(schema, Schema):
         raise TreeError(f"`schema` must be a Schema or None, but got {short_repr(schema)}")
+    if schema.costs:
+        check_labels([tree.label, next(iter(schema.costs))[0]])
     stack, seen = [tree], set()
     while stack:
         node = stack.pop()

@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from id3.errors import DataTypeError, UnknownValueError
+from id3.tree.features import domains_of
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
+from id3.tree.routing import Test, Threshold, tested_type
 from id3.tree.rows import Row, absent, by_name, in_column, positions
-from id3.tree.values import L, label_order, normalise_cell
+from id3.tree.schema import ColumnInfo, column_info
+from id3.tree.values import Cell, L, label_order, normalise_cell
 from id3.wording import check_amount, short_repr
 
 
@@ -73,10 +76,12 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
         try:
             if type(cell) is not str and (type(cell) is not float or cell != cell):
                 cell = normalise_cell(cell)
+                if type(cell) is bool and tested_type(node.test) == "text":
+                    cell = domains_of(tree)[node.feature].spelt(cell)
             child = node.test.route(cell)
         except DataTypeError as error:
             raise in_column(node.feature, error) from None
-        if strict and not node.test.knows(cell):
+        if strict and not is_known(cell, node.test, column_info(tree.schema, node.feature)):
             raise UnknownValueError(
                 f"column {short_repr(node.feature)}: the split that this row reaches does not know "
                 f"{'missing values' if cell is None else short_repr(cell)}; "
@@ -87,3 +92,10 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
         node = node.children[child]
         path.append(node)
     return path
+
+
+def is_known(cell: Cell, test: Test, column: ColumnInfo) -> bool:
+    """Whether a split knows a cell. No threshold knows a gap in a column that had none."""
+    if cell is None and column.gaps is False and isinstance(test, Threshold):
+        return False
+    return test.knows(cell)

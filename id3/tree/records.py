@@ -1,17 +1,21 @@
 """A tree as flat records, one a node in pre-order, and those as built-in data for `pickle`.
 
-Pickles name `id3.tree.records.restore`, so its path and its version 1 are permanent.
+Pickles name `id3.tree.records.restore`, so its path and every released version are permanent.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar
+
+import attrs
 
 from id3.errors import FormatError, TreeError
 from id3.tree.counts import check_labels, checked_counts
 from id3.tree.nodes import Leaf, Split, Tree, unchecked_leaf, unchecked_split, walk
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
-from id3.tree.schema import Schema
+from id3.tree.schema import ColumnInfo, FileInfo, Schema, cost_labels
+from id3.tree.times import FIRST_PLACE, LAST_PLACE, TimeType, microseconds, time_at, time_type
 from id3.wording import short_repr
 
 T = TypeVar("T")
@@ -21,7 +25,7 @@ Question: TypeAlias = tuple[str, Test]  # what a split asks: its feature and its
 NodeRecord: TypeAlias = tuple[Any, Mapping[Any, float], Question | None]  # label, counts, question
 Scalars: TypeAlias = Sequence[Any]  # scalars only
 
-VERSION = 1
+VERSION = 2
 
 
 def assembled(records: Sequence[NodeRecord], schema: Schema | None) -> Tree[Any]:
@@ -89,9 +93,42 @@ def reduced(tree: Tree[Any]) -> tuple[Any, ...]:
     for node in walk(tree):
         question = question_index(node) if isinstance(node, Split) else None
         nodes += label_index(node.label), counts_index(node.counts), question
-    schema = tree.schema
+    schema = stored_schema(tree.schema, {row[0] for row in questions.rows()})
     columns = () if schema is None else (schema.label, *schema.names, *schema.kinds)
-    return restore, (VERSION, columns, labels.flat(), counts.flat(), questions.flat(), (*nodes,))
+    tables = columns, labels.flat(), counts.flat(), questions.flat(), (*nodes,)
+    return restore, (VERSION, *tables, *_flat_training(schema))
+
+
+def stored_schema(schema: Schema | None, tested: Container[str]) -> Schema | None:
+    """A schema without any text or value of the columns that are not `tested`."""
+    if schema is None:
+        return None
+    hidden = {
+        name: ColumnInfo(type=info.type, gaps=info.gaps)
+        for name, info in schema.columns.items()
+        if name not in tested and (info.order or info.unit or info.date_order)
+    }
+    return attrs.evolve(schema, columns={**schema.columns, **hidden}) if hidden else schema
+
+
+def _flat_training(schema: Schema | None) -> tuple[Scalars, Scalars, Scalars]:
+    """The tables of a schema's columns, its file, and its scale and costs."""
+    if schema is None:
+        return (), (), ()
+    columns = chain.from_iterable(
+        (info.type, info.gaps, info.date_order, info.unit, len(info.order), *info.order)
+        for info in schema.columns.values()
+    )
+    file = schema.file
+    costs = chain.from_iterable((*pair, cost) for pair, cost in schema.costs.items())
+    return (
+        (*columns,),
+        () if file is None else (*(getattr(file, name) for name in _FILE_FIELDS), *file.missing),
+        (schema.weight_scale, *costs),
+    )
+
+
+_FILE_FIELDS = "encoding", "separator", "quotes", "header", "label_place", "decimal", "keep_case"
 
 
 class _DistinctRows:
@@ -104,12 +141,17 @@ class _DistinctRows:
         row = tuple(scalars)
         return self._rows.setdefault((row, tuple(map(type, row))), len(self._rows))
 
+    def rows(self) -> Iterator[Scalars]:
+        return (row for row, _ in self._rows)
+
     def flat(self) -> Scalars:
-        return tuple(chain.from_iterable(row for row, _ in self._rows))
+        return tuple(chain.from_iterable(self.rows()))
 
 
 def _flat_test(test: Test) -> Scalars:
     if isinstance(test, Threshold):
+        if isinstance(test.value, date):
+            return time_type(test.value), microseconds(test.value), test.missing
         return "threshold", test.value, test.missing
     if isinstance(test, Categories):
         groups = chain.from_iterable((len(group), *group) for group in test.groups)
@@ -121,7 +163,7 @@ def restore(version: int, *tables: Scalars) -> Tree[Any]:
     """The tree of a pickle, with everything checked. docs/format.md describes the tables."""
     check_version(version, VERSION)
     try:
-        return _restored(*tables)
+        return _restored(*tables, *[()] * 3 * (version == 1))  # version 2 added three tables
     except TreeError as error:
         raise FormatError(f"the pickled tree is damaged: {error}") from None
     except (KeyError, StopIteration, TypeError, ValueError):
@@ -139,15 +181,49 @@ def check_version(version: object, newest: int) -> None:
         )
 
 
+def stored_time(place: object, kind: TimeType) -> date:
+    """The time at a place on the line, which must be just that of a time."""
+    if type(place) is float and FIRST_PLACE <= place <= LAST_PLACE:
+        time = time_at(place, kind)
+        if microseconds(time) == place:
+            return time
+    unit = "days" if kind == "dates" else "microseconds"
+    raise TreeError(f"a threshold on {kind} must be whole {unit}, within the years 1 to 9999")
+
+
+def _restored_schema(flat: Scalars, infos: Scalars, file: Scalars, costs: Scalars) -> Schema | None:
+    if not flat:
+        return None
+    half = len(flat) // 2 + 1
+    names, columns = flat[1:half], _rows(infos, _take_info).values()
+    options = dict(zip(_FILE_FIELDS, file[: len(_FILE_FIELDS)], strict=bool(file)))
+    scale, *rest = costs or [1]
+    return Schema(
+        names,
+        flat[half:],
+        flat[0],
+        dict(zip(names, columns, strict=bool(columns))),
+        FileInfo(**options, missing=file[len(_FILE_FIELDS) :]) if file else None,
+        dict(zip(zip(rest[0::3], rest[1::3], strict=True), rest[2::3], strict=True)),
+        scale,
+    )
+
+
+def _take_info(kind: Any, rest: Iterator[Any]) -> ColumnInfo:
+    gaps, date_order, unit, levels = islice(rest, 4)
+    order = [next(rest) for _ in range(levels)]
+    return ColumnInfo(type=kind, gaps=gaps, order=order, date_order=date_order, unit=unit)
+
+
 def _restored(
     columns: Scalars,
     flat_labels: Scalars,
     flat_counts: Scalars,
     flat_questions: Scalars,
     nodes: Scalars,
+    *training: Scalars,
 ) -> Tree[Any]:
-    half = len(columns) // 2 + 1
-    schema = Schema(columns[1:half], columns[half:], columns[0]) if columns else None
+    schema = _restored_schema(columns, *training)
     checked = memoised(lambda label: Leaf(label).label, key=lambda label: (type(label), label))
     feature = memoised(lambda name: checked_feature(name, schema), key=lambda name: name)
 
@@ -156,7 +232,7 @@ def _restored(
 
     labels = dict(enumerate(map(checked, flat_labels)))
     counts = _rows(flat_counts, take_counts)
-    check_labels(chain(labels.values(), *counts.values()))
+    check_labels(chain(labels.values(), *counts.values(), cost_labels(schema)))
     questions = _rows(flat_questions, lambda name, rest: (feature(name), _take_test(rest)))
     records = [
         (labels[label], counts[weights], None if question is None else questions[question])
@@ -175,6 +251,8 @@ def _take_test(rest: Iterator[Any]) -> Test:
     match next(rest):
         case "threshold":
             return Threshold(next(rest), next(rest))
+        case "dates" | "timestamps" | "instants" as kind:
+            return Threshold(stored_time(next(rest), kind), next(rest))
         case "categories":
             groups = [tuple(islice(rest, next(rest))) for _ in range(next(rest))]
             return Categories(groups, next(rest))

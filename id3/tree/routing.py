@@ -8,15 +8,17 @@ tree. A law in the tests holds the two together.
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from functools import partial
 from operator import is_not
-from typing import Any, TypeAlias, assert_never, final
+from typing import Any, TypeAlias, TypeVar, assert_never, cast, final
 
 import attrs
 
 from id3.errors import DataError, TreeError
 from id3.tree.schema import as_tuple
+from id3.tree.times import FIRST_PLACE, LAST_PLACE, time_at, time_type
 from id3.tree.values import (
     Cell,
     Value,
@@ -25,12 +27,18 @@ from id3.tree.values import (
     cell_order,
     check_type,
     int_if_whole,
+    limit_of,
     mixed_pair,
     normalise_cell,
+    normalise_value,
+    place_of,
     value_type,
-    wrong_type,
 )
 from id3.wording import short_repr
+
+T = TypeVar("T")
+
+Category: TypeAlias = Value | None
 
 
 class _WithLookup:
@@ -51,7 +59,7 @@ class Categories(_WithLookup):
     1
     """
 
-    groups: tuple[tuple[Cell, ...], ...]
+    groups: tuple[tuple[Category, ...], ...]
     otherwise: int | None
 
     def __init__(self, groups: Iterable[Iterable[object]], otherwise: int | None = None) -> None:
@@ -101,20 +109,21 @@ class Categories(_WithLookup):
 class Threshold:
     """Child 0 takes `x <= value`, child 1 takes `x > value`, and `missing` takes missing cells.
 
+    `value` is a number, a date or a datetime. Against a date, a time counts as its day.
+
     >>> Threshold(2.5).route(3)
     1
     """
 
-    value: float
+    value: float | date
     missing: int | None
 
-    def __init__(self, value: float, missing: int | None = None) -> None:
-        number: Any = value if type(value) is float else _normalised(value)
-        number = as_float(number) if type(number) is int else number
-        if type(number) is not float or not math.isfinite(number):
-            raise TreeError(f"a threshold must be a finite number, but got {short_repr(value)}")
+    def __init__(self, value: float | date, missing: int | None = None) -> None:
+        bound: Any = value if type(value) is float else _bound(value)
+        if type(bound) is float and not math.isfinite(bound := bound + 0.0):  # -0.0 is 0.0
+            raise _no_bound(value)
         _check_child(missing, "missing", 2)
-        object.__setattr__(self, "value", number + 0.0)  # -0.0 and 0.0 are one threshold
+        object.__setattr__(self, "value", bound)
         object.__setattr__(self, "missing", missing)
 
     @property
@@ -124,13 +133,12 @@ class Threshold:
 
     def route(self, cell: Cell) -> int | None:
         """The child that takes `cell`, or None where the split answers."""
-        if type(cell) is not float:
-            if cell is None:
-                return self.missing
-            if isinstance(cell, str):
-                raise wrong_type(cell, "numbers")
-            cell = as_float(cell)
-        return 0 if cell <= self.value else 1
+        if type(cell) is float and type(self.value) is float:
+            return 0 if cell <= self.value else 1
+        if cell is None:
+            return self.missing
+        check_type(cell, value_type(self.value))
+        return 0 if place_of(cast(float, cell)) <= limit_of(self.value) else 1
 
     def knows(self, cell: Cell) -> bool:
         """Whether `cell` has a child."""
@@ -163,15 +171,19 @@ def tested_type(test: Test) -> ValueType | None:
     """The type of the values that a test holds; None if it only asks whether a cell is missing."""
     if isinstance(test, Categories):
         return test._type
-    return "numbers" if isinstance(test, Threshold) else None
+    return value_type(test.value) if isinstance(test, Threshold) else None
 
 
-def unchecked_categories(groups: tuple[tuple[Cell, ...], ...], otherwise: int | None) -> Categories:
+def unchecked_categories(
+    groups: tuple[tuple[Category, ...], ...], otherwise: int | None
+) -> Categories:
     """A test from groups that are already in their stored form, built without checks."""
     return _fill(object.__new__(Categories), groups, otherwise)
 
 
-def _fill(test: Categories, groups: tuple[tuple[Cell, ...], ...], rest: int | None) -> Categories:
+def _fill(
+    test: Categories, groups: tuple[tuple[Category, ...], ...], rest: int | None
+) -> Categories:
     children = {value: child for child, group in enumerate(groups) for value in group}
     present = next(filter(_is_present, children), None)
     object.__setattr__(test, "groups", groups)
@@ -184,15 +196,30 @@ def _fill(test: Categories, groups: tuple[tuple[Cell, ...], ...], rest: int | No
 _is_present = partial(is_not, None)
 
 
-def _categories(group: Iterable[object]) -> list[Cell]:
-    return [int_if_whole(_normalised(value)) for value in as_tuple(group, "each group")]
+def _categories(group: Iterable[object]) -> list[Category]:
+    cells = as_tuple(group, "each group")
+    return [int_if_whole(_normalised(value, normalise_value)) for value in cells]
 
 
-def _normalised(value: object) -> Cell:
+def _bound(value: object) -> float | date:
+    """A number as a float, and a time as it comes back from its place on the line."""
+    cell = _normalised(value, normalise_cell)
+    if isinstance(cell, date) and FIRST_PLACE <= (place := place_of(cell)) <= LAST_PLACE:
+        return time_at(place, time_type(cell))
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return as_float(cell)
+    raise _no_bound(value)
+
+
+def _no_bound(value: object) -> TreeError:
+    return TreeError(f"a threshold must be a finite number or a date, but got {short_repr(value)}")
+
+
+def _normalised(value: object, normalise: Callable[[object], T]) -> T:
     if isinstance(value, float) and math.isnan(value):
         raise TreeError("a test cannot hold NaN; in a group, write None for missing")
     try:
-        return normalise_cell(value)
+        return normalise(value)
     except DataError as error:
         raise TreeError(f"in a test, {error}") from None
 
@@ -226,10 +253,10 @@ class NoneOf:
 @final
 @attrs.frozen
 class Between:
-    """A number with `low < x <= high`, or a missing cell if `missing`. None is no bound."""
+    """A number or time with `low < x <= high`, or a missing cell if `missing`. None is no bound."""
 
-    low: float | None
-    high: float | None
+    low: float | date | None
+    high: float | date | None
     missing: bool = False
 
 
@@ -278,5 +305,5 @@ def _outside(test: Categories, but: int | None) -> NoneOf:
     return NoneOf(tuple(sorted(_present(named))), None not in named)
 
 
-def _present(cells: tuple[Cell, ...]) -> tuple[Value, ...]:
+def _present(cells: tuple[Category, ...]) -> tuple[Value, ...]:
     return tuple(cell for cell in cells if cell is not None)

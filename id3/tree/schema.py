@@ -1,16 +1,117 @@
-"""The columns that a tree was trained on."""
+"""The columns that a tree was trained on, and what else about its training it must remember."""
 
+import math
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 from typing import Any, Literal, TypeAlias, final, get_args
 
 import attrs
 
-from id3.errors import TreeError
+from id3.errors import DataError, TreeError
+from id3.tree.frozen_map import FrozenMap
+from id3.tree.values import (
+    Value,
+    ValueType,
+    as_float,
+    int_if_whole,
+    label_order,
+    mixed_pair,
+    normalise_label,
+    normalise_value,
+)
 from id3.wording import short_repr
 
 Kind: TypeAlias = Literal["categorical", "numeric", "ignore"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+_KINDS = {kind: kind for kind in KINDS}  # to the built-in text, from any that equals it
+
+ColumnType: TypeAlias = ValueType | Literal["flags"]  # flags are numbers that were all 0 or 1
+COLUMN_TYPES: tuple[ColumnType, ...] = (*get_args(ValueType), "flags")
+
+DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
+DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
+
+CostTable: TypeAlias = Mapping[tuple[Any, Any], float]
+"""From (actual, predicted) to its cost. The predicted label None stands for any wrong one."""
+
+
+def as_tuple(items: Any, what: str) -> tuple[Any, ...]:
+    """A collection as a tuple. Text is refused, as it would fall apart into letters."""
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise TreeError(f"{what} must be a tuple or a list, but got {short_repr(items)}")
+    return tuple(items)
+
+
+def _levels(given: Iterable[Value]) -> tuple[Value, ...]:
+    try:
+        levels = [int_if_whole(normalise_value(level)) for level in as_tuple(given, "an order")]
+    except DataError as error:
+        raise TreeError(f"in an order, {error}") from None
+    if None in levels or mixed_pair(levels) or len(set(levels)) < len(levels):
+        raise TreeError(
+            f"an order must list different values of one type, but is {short_repr(given)}"
+        )
+    return tuple(level for level in levels if level is not None)
+
+
+def _markers(given: Iterable[str]) -> tuple[str, ...]:
+    markers = as_tuple(given, "`missing`")
+    for marker in markers:
+        _check_field("a missing marker", marker, str)
+    return tuple(sorted(set(markers)))
+
+
+def _check_field(name: str, value: object, *allowed: object) -> None:
+    """Refuse a value that is neither one of `allowed` nor of a type among them."""
+    if not any(
+        type(value) is each or (type(value), value) == (type(each), each) for each in allowed
+    ):
+        listed = " or ".join(getattr(each, "__name__", repr(each)) for each in allowed)
+        raise TreeError(f"{name} must be {listed}, but is {short_repr(value)}")
+
+
+@final
+@attrs.frozen(kw_only=True)
+class ColumnInfo:
+    """What training showed of one column. None is "not known"."""
+
+    type: ColumnType | None = None
+    gaps: bool | None = None  # whether any cell was missing
+    order: tuple[Value, ...] = attrs.field(default=(), converter=_levels)  # of ordered categories
+    date_order: DateOrder | None = None  # how a file wrote dates in digits
+    unit: str | None = None  # what a file wrote beside each number: a currency, or "%"
+
+    def __attrs_post_init__(self) -> None:
+        _check_field("a column's type", self.type, *COLUMN_TYPES, None)
+        _check_field("`gaps`", self.gaps, bool, None)
+        _check_field("`date_order`", self.date_order, *DATE_ORDERS, None)
+        _check_field("`unit`", self.unit, str, None)
+
+
+NO_INFO = ColumnInfo()
+
+
+@final
+@attrs.frozen(kw_only=True)
+class FileInfo:
+    """How the training file was written, so that later files are read alike."""
+
+    encoding: str = "utf-8"
+    separator: str | None = None
+    quotes: bool = True
+    header: bool = True
+    label_place: int | None = None  # among the features, from 0
+    decimal: Literal[".", ","] | None = None
+    keep_case: bool = False
+    missing: tuple[str, ...] = attrs.field(default=(), converter=_markers)  # the user's markers
+
+    def __attrs_post_init__(self) -> None:
+        _check_field("`encoding`", self.encoding, str)
+        _check_field("`separator`", self.separator, str, None)
+        _check_field("`label_place`", self.label_place, int, None)
+        _check_field("`decimal`", self.decimal, ".", ",", None)
+        for name in ("quotes", "header", "keep_case"):
+            _check_field(f"`{name}`", getattr(self, name), bool)
 
 
 class _WithPositions:
@@ -23,6 +124,9 @@ class _WithPositions:
 class Schema(_WithPositions):
     """The training columns in order, the kind of each, and the label's name if it had one.
 
+    The other fields are what `fit` noted, and play no part in equality: the same rows give an equal
+    tree however they were written. `weight_scale` is the weight that counts as one row.
+
     >>> Schema(["outlook", "humidity"], ["categorical", "numeric"], label="play").names
     ('outlook', 'humidity')
     """
@@ -30,39 +134,100 @@ class Schema(_WithPositions):
     names: tuple[str, ...]
     kinds: tuple[Kind, ...]
     label: str | None
+    columns: Mapping[str, ColumnInfo] = attrs.field(eq=False, repr=False)
+    file: FileInfo | None = attrs.field(eq=False, repr=False)
+    costs: CostTable = attrs.field(eq=False, repr=False)
+    weight_scale: float = attrs.field(eq=False, repr=False)
 
     def __init__(
-        self, names: Iterable[str], kinds: Iterable[Kind], label: str | None = None
+        self,
+        names: Iterable[str],
+        kinds: Iterable[Kind],
+        label: str | None = None,
+        columns: Mapping[str, ColumnInfo] | None = None,
+        file: FileInfo | None = None,
+        costs: CostTable | None = None,
+        weight_scale: float = 1,
     ) -> None:
         names, kinds = as_tuple(names, "a schema's names"), as_tuple(kinds, "a schema's kinds")
-        columns = names if label is None else (*names, label)
-        for name in columns:
-            if not isinstance(name, str):
-                raise TreeError(f"a column's name must be text, but got {short_repr(name)}")
-        for name, times in Counter(columns).items():
-            if times > 1:
-                raise TreeError(f"{times} columns are named {short_repr(name)}; rename all but one")
-        if len(kinds) != len(names):
-            raise TreeError(f"a schema has {len(names)} names but {len(kinds)} kinds")
-        for kind in kinds:
-            if not isinstance(kind, str) or kind not in KINDS:
-                raise TreeError(
-                    f"a column's kind must be one of {KINDS}, but got {short_repr(kind)}"
-                )
-        object.__setattr__(self, "names", tuple(map(str.__str__, names)))
-        object.__setattr__(self, "kinds", tuple(map(str.__str__, kinds)))
-        object.__setattr__(self, "label", None if label is None else str.__str__(label))
-        object.__setattr__(self, "_positions", {name: at for at, name in enumerate(self.names)})
+        _check_names(names if label is None else (*names, label))
+        _check_kinds(kinds, len(names))
+        names = tuple(map(str.__str__, names))
+        _check_field("a schema's `file`", file, FileInfo, None)
+        if file and not 0 <= (file.label_place or 0) <= len(names):
+            raise TreeError(f"`label_place` must be 0 to {len(names)}, but is {file.label_place}")
+        if not _amount(weight_scale) > 0:
+            raise TreeError(f"`weight_scale` must be above 0, but is {short_repr(weight_scale)}")
+        self.__attrs_init__(
+            names,
+            tuple(map(_KINDS.__getitem__, kinds)),
+            None if label is None else str.__str__(label),
+            _checked_columns(columns or {}, names),
+            file,
+            _checked_costs(costs or {}),
+            _amount(weight_scale),
+        )
+        object.__setattr__(self, "_positions", {name: at for at, name in enumerate(names)})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Schema, (self.names, self.kinds, self.label)
+        return Schema, attrs.astuple(self, recurse=False)
 
 
-def as_tuple(items: Any, what: str) -> tuple[Any, ...]:
-    """A collection as a tuple. Text is refused, as it would fall apart into letters."""
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise TreeError(f"{what} must be a tuple or a list, but got {short_repr(items)}")
-    return tuple(items)
+def column_info(schema: Schema | None, name: str) -> ColumnInfo:
+    """What training showed of a column, if there is a schema and it has that column."""
+    return NO_INFO if schema is None else schema.columns.get(name, NO_INFO)
+
+
+def cost_labels(schema: Schema | None) -> list[Any]:
+    """The labels that a schema's costs name."""
+    pairs = () if schema is None else schema.costs
+    return [label for pair in pairs for label in pair if label is not None]
+
+
+def _check_names(names: tuple[object, ...]) -> None:
+    for name in names:
+        if not isinstance(name, str):
+            raise TreeError(f"a column's name must be text, but got {short_repr(name)}")
+    if len(set(names)) < len(names):
+        name, times = next(pair for pair in Counter(names).items() if pair[1] > 1)
+        raise TreeError(f"{times} columns are named {short_repr(name)}; rename all but one")
+
+
+def _check_kinds(kinds: tuple[object, ...], names: int) -> None:
+    if len(kinds) != names:
+        raise TreeError(f"a schema has {names} names but {len(kinds)} kinds")
+    for kind in kinds:
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise TreeError(f"a column's kind must be one of {KINDS}, but got {short_repr(kind)}")
+
+
+def _checked_columns(given: object, names: tuple[str, ...]) -> Mapping[str, ColumnInfo]:
+    if not isinstance(given, Mapping) or set(map(type, given.values())) - {ColumnInfo}:
+        raise TreeError(f"`columns` must map names to ColumnInfo, but is {short_repr(given)}")
+    return FrozenMap({name: given.get(name, NO_INFO) for name in names})
+
+
+def _checked_costs(given: object) -> CostTable:
+    """Costs as a schema holds them: in label order, and whole ones as ints."""
+    if not isinstance(given, Mapping) or not all(type(k) is tuple and len(k) == 2 for k in given):
+        raise TreeError(f"`costs` must have keys (actual, predicted), but is {short_repr(given)}")
+    try:
+        costs = {
+            (normalise_label(actual), None if guess is None else normalise_label(guess)): cost
+            for (actual, guess), cost in given.items()
+        }
+    except DataError as error:
+        raise TreeError(f"in a schema's costs, {error}") from None
+    if mixed_pair(label for pair in costs for label in pair if label is not None):
+        raise TreeError(f"`costs` must have labels of one type, but is {short_repr(given)}")
+    pairs = sorted(costs, key=lambda pair: [label_order(x) for x in pair if x is not None])
+    return FrozenMap((pair, _amount(costs[pair])) for pair in pairs)
+
+
+def _amount(number: Any) -> float:
+    if type(number) not in (int, float) or not 0 <= as_float(number) < math.inf:
+        raise TreeError(f"expected a finite number, 0 or more, but got {short_repr(number)}")
+    return int_if_whole(float(number)) if number < 2**53 else float(number)
 
 
 def fresh_name(name: str, taken: Container[object]) -> str:

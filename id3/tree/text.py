@@ -4,6 +4,7 @@ Nodes print themselves with this module, so it knows them only by their fields.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from itertools import accumulate, chain, islice
 from typing import Any, Protocol
 
@@ -129,5 +130,5 @@ def _listing(one: str, many: str, values: tuple[Value, ...]) -> str:
     return f"{one} {listed}" if len(values) == 1 else f"{many} {{{listed}}}"
 
 
-def _bound(number: float | None) -> str:
-    return repr(number).removesuffix(".0")
+def _bound(bound: float | date | None) -> str:
+    return format_value(bound).removesuffix(".0")

@@ -1,6 +1,6 @@
 """Whole-tree computations that work at any depth."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar, overload
 
 import attrs
@@ -81,6 +81,20 @@ def size(tree: Tree[L]) -> Size:
         leaves += sum(isinstance(node, Leaf) for node in level)
         rows += 1
     return Size(nodes, leaves, rows - 1)
+
+
+def child_ids(tree: Tree[L]) -> Sequence[tuple[int, ...]]:
+    """The ids of each node's children, by its own id. A node's id is its place in `walk`."""
+    return cached(tree, _child_ids)
+
+
+def _child_ids(tree: Tree[L]) -> Sequence[tuple[int, ...]]:
+    found: list[tuple[int, ...]] = []
+    roots: list[int] = []  # of the subtrees after the node in hand, the nearest last
+    for at, node in reversed(list(enumerate(walk(tree)))):
+        found.append(tuple([roots.pop() for _ in node.children]) if type(node) is Split else ())
+        roots.append(at)
+    return found[::-1]
 
 
 def labels_of(tree: Tree[L]) -> tuple[L, ...]:
