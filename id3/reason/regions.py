@@ -11,6 +11,7 @@ from id3.reason.cell_sets import CellSet, all_cells, cell_set, intersection
 from id3.tree.features import Domains
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.routing import ways_out
+from id3.tree.traverse import child_ids
 from id3.tree.values import L
 
 S = TypeVar("S")  # a place in a search
@@ -137,3 +138,18 @@ def tree_choices() -> Callable[[Any], Choice[Any] | None]:
         return place.feature, zip(by_test[id(test)], places, strict=False)
 
     return choice
+
+
+def numbered_ends(tree: Tree[L], region: Region) -> Iterator[tuple[Place[L], int]]:
+    """The `ends` of a tree, each with the id of the node that answers there."""
+    choice, children = tree_choices(), child_ids(tree)
+
+    def numbered(step: tuple[Place[L], int]) -> Choice[tuple[Place[L], int]] | None:
+        place, at = step
+        if (offered := choice(place)) is None:
+            return None
+        ways = zip(offered[1], (*children[at], at), strict=False)
+        return offered[0], [(cells, (to, node_id)) for (cells, to), node_id in ways]
+
+    start: tuple[Place[L], int] = (tree, 0)
+    return ends(start, numbered, region)

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from itertools import starmap
 from typing import Generic, TypeAlias, final
 
 import attrs
 
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, conditions_of, holds
-from id3.reason.regions import Fallback, Place, Region, answering, ends, tree_choices
+from id3.reason.regions import Fallback, Place, Region, answering, numbered_ends
 from id3.tree.features import Domains, domains_of
 from id3.tree.nodes import L_co, Tree
-from id3.tree.predict import shares
 from id3.tree.routing import Between, Condition
 from id3.tree.rows import Row, cell_of, named_cells
 from id3.tree.schema import Schema
@@ -40,9 +40,13 @@ class Clause:
                 return False
         return True
 
+    @property
+    def reason(self) -> str:
+        """The conditions in words, or `always` where there are none."""
+        return " and ".join(self._phrases()) or "always"
+
     def _premise(self) -> str:
-        """`if ... then`, or `always` where there are no conditions."""
-        return f"if {' and '.join(self._phrases())} then" if self.conditions else "always"
+        return f"if {self.reason} then" if self.conditions else "always"
 
     def _phrases(self) -> Iterator[str]:
         for feature, condition in self.conditions:
@@ -58,7 +62,8 @@ class Rule(Clause, Generic[L_co]):
 
     `support` is the training weight that the rule covers, and `confidence` is the label's share of
     `counts`. A `fallback` rule holds the values that a split does not know: no training row met
-    it, so its support is 0, and its counts are the split's.
+    it, so its support is 0, and its counts are the split's. `node` is the id of the node that
+    answers, which is its place in `walk`.
     """
 
     label: L_co
@@ -66,6 +71,7 @@ class Rule(Clause, Generic[L_co]):
     support: float
     confidence: float
     fallback: bool
+    node: int = 0
 
     def __str__(self) -> str:
         notes = ["fallback"] if self.fallback else []
@@ -96,16 +102,29 @@ def rules(tree: Tree[L]) -> Rules[L]:
     region = Region(domains)
     describe = describer(region, domains)
 
-    def rule(place: Place[L]) -> Rule[L]:
+    def rule(place: Place[L], node_id: int) -> Rule[L]:
         node, fallback = answering(place), isinstance(place, Fallback)
-        support = 0 if fallback else int_if_whole(math.fsum(node.counts.values()))
-        confidence = shares(node).get(node.label, 0.0)
+        weight = math.fsum(node.counts.values())
+        support = 0 if fallback else int_if_whole(weight)
+        confidence = node.counts.get(node.label, 0) / weight if node.counts else 1.0
         return Rule(
-            describe(), node.label, node.counts, support, confidence, fallback, schema=tree.schema
+            describe(),
+            node.label,
+            node.counts,
+            support,
+            confidence,
+            fallback,
+            node_id,
+            schema=tree.schema,
         )
 
-    found = map(rule, ends(tree, tree_choices(), region))
+    found = starmap(rule, numbered_ends(tree, region))
     return Rules(sorted(found, key=lambda each: each.fallback))
+
+
+def reasons(tree: Tree[L]) -> Mapping[int, str]:
+    """The `reason` of each node that can answer, by its id, in the order of the ids."""
+    return dict(sorted((rule.node, rule.reason) for rule in rules(tree)))
 
 
 def _percent(share: float) -> str:

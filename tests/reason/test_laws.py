@@ -10,6 +10,7 @@ from hypothesis import given, strategies as st
 
 import id3
 from id3 import Categories, Leaf, Range, Split, strategies
+from id3.reason.rules import reasons
 from id3.tree.features import domains_of
 from id3.tree.predict import follow
 from id3.tree.traverse import labels_of, tests_of as splits_of
@@ -40,10 +41,11 @@ def test_exactly_one_rule_matches_each_row_and_each_rule_matches_some(tree, name
         [at] = [at for at, rule in enumerate(rules) if rule.matches(row)]
         node = follow(tree, row)[-1]
         assert (rules[at].label, rules[at].counts) == (node.label, node.counts)
+        assert list(id3.walk(tree))[rules[at].node] is node
         assert rules[at].fallback == isinstance(node, Split)
         assert rules[at].confidence == id3.probabilities(tree, row)[node.label]
         used.add(at)
-    assert len(used) == len(rules)
+    assert len(used) == len(rules) == len(reasons(tree))
 
 
 @given(strategies.trees(), st.data())

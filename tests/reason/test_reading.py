@@ -9,6 +9,7 @@ import pytest
 
 import id3
 from id3 import Between, Categories, IsMissing, Leaf, NoneOf, OneOf, Split, Threshold
+from id3.reason.rules import reasons
 from tests.samples import WEATHER_TREE
 
 A, B = Leaf("a"), Leaf("b")
@@ -63,6 +64,18 @@ def test_the_rules_of_the_weather_tree():
         "if outlook not in {overcast, rainy, sunny}, or missing then yes"
         "  [fallback, confidence 64.3%]",
     ]
+
+
+def test_each_node_that_can_answer_has_a_reason_though_it_is_shared():
+    inner = Split("y", Threshold(1, missing=0), [A, A])
+    assert reasons(Split("x", Threshold(0), [inner, inner])) == {
+        0: "x is missing",
+        2: "x <= 0 and (y <= 1 or missing)",
+        3: "x <= 0 and y > 1",
+        5: "x > 0 and (y <= 1 or missing)",
+        6: "x > 0 and y > 1",
+    }
+    assert reasons(A) == {0: "always"}
 
 
 def test_conditions_on_one_feature_are_merged_and_unreachable_leaves_have_no_rule():
