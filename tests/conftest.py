@@ -27,6 +27,11 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    """Made-up tables are full of row numbers, so notices reach only the tests that listen."""
+    config.addinivalue_line("filterwarnings", "ignore::id3.errors.DataWarning")
+
+
 @pytest.fixture(scope="session")
 def data_folder(request):
     """The folder of reference data. Tests that ask for it skip without it."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from id3.arrays import Floats, Ints
 from id3.data.labelled import LabelledRows, labelled_rows
+from id3.data.notices import training_notices, warn
 from id3.data.ranks import RankedColumn, ranked_cells
 from id3.data.roles import Kinds
 from id3.data.source import ColumnValues, Rows
@@ -64,12 +65,12 @@ def encode(examples: LabelledRows) -> TrainingSet:
     """Rank each column's cells. One that was given no kind takes the kind of its values."""
     names = examples.features.names or ()
     kinds, infos = dict(examples.kinds), {}
-    features, codes = [], []
+    features, codes, ranked = [], [], {}
     for at, name in enumerate(names):
         if kinds.get(name) == "ignore":
             continue
         column = examples.features.columns[at]
-        found = ranked_cells(column, f"column {short_repr(name)}", examples.rows)
+        ranked[name] = found = ranked_cells(column, f"column {short_repr(name)}", examples.rows)
         if name == examples.series and np.array_equal(found.codes, examples.labels):
             raise DataError(
                 f"`labels` is the column {short_repr(name)}, which would then predict itself; "
@@ -81,6 +82,7 @@ def encode(examples: LabelledRows) -> TrainingSet:
             found = _ranked_in_order(name, found, infos[name].order)
         features.append(_feature(name, found, kinds[name], infos[name]))
         codes.append(found.codes)
+    _warn_of(ranked, examples)
     return TrainingSet(
         Schema(names, [kinds[name] for name in names], examples.label, infos, examples.file),
         tuple(features),
@@ -89,6 +91,14 @@ def encode(examples: LabelledRows) -> TrainingSet:
         examples.labels,
         examples.weights,
     )
+
+
+def _warn_of(ranked: dict[str, RankedColumn], given: LabelledRows) -> None:
+    rows, from_file = len(given.labels), given.told is not None
+    if notices := training_notices(
+        ranked, given.kinds, given.label, given.classes, rows, from_file=from_file
+    ):
+        warn(notices, given.told or ())
 
 
 def _settled(

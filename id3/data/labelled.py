@@ -7,9 +7,10 @@ import attrs
 import numpy as np
 
 from id3.arrays import Floats, Ints
+from id3.data.notices import Notice
 from id3.data.ranks import ranked_cells, ranked_labels
 from id3.data.roles import Kinds, Roles, positions_of
-from id3.data.source import ColumnValues, Rows, as_column, check_distinct, read_rows
+from id3.data.source import ColumnValues, Rows, Source, as_column, check_distinct, read_rows
 from id3.data.table import Column, DataTable
 from id3.errors import ColumnError, DataError, DataTypeError, OptionError
 from id3.tree.nodes import Tree
@@ -35,6 +36,7 @@ class LabelledRows:
     kinds: Mapping[str, Kind]  # of the features that are given one
     columns: Mapping[str, ColumnInfo]  # what the caller and the source say of them
     file: FileInfo | None
+    told: tuple[Notice, ...] | None  # what a source has said already; None for data in memory
 
     def take(self, chosen: Ints) -> "LabelledRows":
         """Some of the rows that count."""
@@ -106,8 +108,9 @@ def labelled_rows(
     for name, order in roles.orders.items():
         infos[name] = attrs.evolve(infos.get(name, NO_INFO), order=order)
     file = found.file and _with_label_place(found.file, table, features, label)
+    told = found.notices if isinstance(rows, Source) else None
     return LabelledRows(
-        features, kept, ranked.codes, classes, label, heavy, series, declared, infos, file
+        features, kept, ranked.codes, classes, label, heavy, series, declared, infos, file, told
     )
 
 

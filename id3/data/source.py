@@ -1,8 +1,6 @@
 """The one way in: any data gives a table, and a source gives its label and notices too."""
 
-import inspect
 import os
-import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set, Sized
@@ -11,23 +9,15 @@ from typing import Any, Protocol, TypeAlias
 import attrs
 
 from id3.data.frames import from_frame, from_series
+from id3.data.notices import Notice as Notice, warn as warn
 from id3.data.roles import Roles
 from id3.data.rows import from_rows
 from id3.data.table import Column, DataTable, OnDemand, column
-from id3.errors import DataError, DataTypeError, DataWarning
+from id3.errors import DataError, DataTypeError
 from id3.tree.nodes import Tree
 from id3.tree.rows import Row
 from id3.tree.schema import ColumnInfo, FileInfo
 from id3.wording import short_repr
-
-
-@attrs.frozen
-class Notice:
-    """Something about the data that a user should hear. A topic comes at most once a column."""
-
-    topic: str
-    column: str | None
-    message: str
 
 
 @attrs.frozen(eq=False)
@@ -75,15 +65,6 @@ def read_rows(rows: Rows, roles: Roles, tree: Tree[Any] | None) -> SourceTable:
     found = rows.read(roles, tree)
     warn(found.notices)
     return found
-
-
-def warn(notices: Iterable[Notice]) -> None:
-    """Give each notice as a `DataWarning`, from the line that called this package."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith("id3."):
-        frame, level = frame.f_back, level + 1
-    for notice in notices:
-        warnings.warn(DataWarning(notice.message, notice.topic, notice.column), stacklevel=level)
 
 
 def as_table(rows: object, names: Sequence[str] | None = None) -> DataTable:
