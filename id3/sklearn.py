@@ -7,23 +7,27 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from id3.data.frames import from_frame
-from id3.data.roles import Kinds
+from id3.data.frames import from_series
+from id3.data.ranks import ranked_labels
+from id3.data.roles import Kinds, positions_of
 from id3.data.source import as_table
 from id3.data.table import DataTable
-from id3.errors import missing_extra
+from id3.errors import DataTypeError, missing_extra
 from id3.learn.config import TEXTBOOK, Config, Criterion, checked_config
 from id3.learn.fit import fit
 from id3.learn.gains import importances
 from id3.score.batch import Answers, answer
+from id3.tree.features import domains_of
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
+from id3.tree.rows import by_name
 
 try:
+    from scipy.sparse import issparse
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils.class_weight import compute_sample_weight
     from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+    from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise missing_extra("id3.sklearn", "sklearn") from error
 
@@ -35,6 +39,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     `config` is a preset. Each of its fields that is also given here, as a grid search would, is
     replaced. `class_weight` and `min_weight_fraction_leaf` are as in scikit-learn's trees.
+    `X` is any data in memory that `id3.fit` takes, and columns that have names are read by name.
 
     >>> ID3Classifier().fit([["sunny"], ["overcast"]], ["no", "yes"]).predict([["sunny"]]).tolist()
     ['no']
@@ -80,11 +85,10 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn a tree."""
-        validate_data(self, y=y)
+        targets = validate_data(self, y=_targets(y))
         table = self._table(X, reset=True)
-        targets = column_or_1d(y)
         check_classification_targets(targets)
-        weights = None if sample_weight is None else np.asarray(sample_weight)
+        weights = None if sample_weight is None else np.asanyarray(sample_weight)
         if self.class_weight is not None:
             by_class = compute_sample_weight(self.class_weight, targets)
             weights = by_class if weights is None else by_class * weights
@@ -138,19 +142,50 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return attrs.evolve(config, min_leaf=max(config.min_leaf, least))
 
     def _table(self, X: Any, reset: bool) -> DataTable:
-        """Check `X` as scikit-learn would, but leave each column its own type."""
-        if not isinstance(X, np.ndarray) and (table := from_frame(X)) is not None:
-            validate_data(self, X, reset=reset, skip_check_array=True)
-            return table
-        cells = np.array(X, object) if isinstance(X, list | tuple) else X
-        return as_table(
-            validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
-        )
+        """Check `X` as scikit-learn would, but leave each column its own type and its name."""
+        if _is_plain_array(X):
+            cells = np.array(X, object) if isinstance(X, list | tuple) else X
+            return as_table(
+                validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
+            )
+        table = as_table(X)
+        if not reset and table.names is not None:
+            if hasattr(X, "shape") and not hasattr(self, "feature_names_in_"):
+                validate_data(self, X, reset=False, skip_check_array=True)  # which warns
+                return attrs.evolve(table, names=None)
+            names = tuple(domains_of(self.tree_))
+            return table.select(positions_of(names, table.names), names)
+        validate_data(self, np.empty((0, len(table.columns))), reset=reset, skip_check_array=True)
+        if table.names is not None:
+            self.feature_names_in_ = np.array(table.names, object)
+        return table
 
     def _answers(self, X: Any) -> Answers[Any]:
         check_is_fitted(self)
-        by_position = attrs.evolve(self._table(X, reset=False), names=None)  # its names are checked
-        return answer(self.tree_, by_position)
+        return answer(self.tree_, self._table(X, reset=False))
 
     def _positions(self) -> dict[Any, int]:
         return {label: at for at, label in enumerate(self.classes_.tolist())}
+
+
+def _is_plain_array(X: Any) -> bool:
+    """Whether scikit-learn can make an array of `X` and lose no name, type or mask."""
+    if isinstance(X, np.ndarray) and not (X.ndim == 1 and X.dtype == object):
+        return not (X.dtype.names or np.ma.isMaskedArray(X))
+    if isinstance(X, list | tuple | np.ndarray):
+        try:
+            return not len(X) or by_name(X[0]) is None
+        except DataTypeError:
+            return True  # to be refused in scikit-learn's words
+    is_array = issparse(X) or hasattr(X, "__array__")
+    return is_array and not hasattr(X, "columns")
+
+
+def _targets(y: Any) -> Any:
+    """Labels in an array of their own type. NumPy would make floats of nullable ints and bools."""
+    is_plain = isinstance(getattr(y, "dtype", None), np.dtype) and not np.ma.isMaskedArray(y)
+    if is_plain or (column := from_series(y, "`y`")) is None:
+        return y
+    found = ranked_labels(column, "the label", None)
+    is_text = any(isinstance(label, str) for label in found.values)
+    return np.array(found.values, object if is_text else None).take(found.codes)

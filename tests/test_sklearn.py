@@ -68,9 +68,71 @@ def test_in_pipelines_searches_and_ensembles():
     assert BaggingClassifier(ID3Classifier(), random_state=0).fit(*text).score(*text) == 1
 
 
-def test_columns_in_another_order_are_refused():
-    with pytest.raises(ValueError, match="feature names should match"):
-        ID3Classifier().fit(X, Y).predict(X.iloc[:, ::-1])
+def test_columns_in_another_order_are_read_by_name():
+    model = ID3Classifier().fit(X, Y)
+    assert model.predict_proba(X.iloc[:, ::-1]).tolist() == model.predict_proba(X).tolist()
+
+
+def test_names_on_one_side_only():
+    nameless, named = ID3Classifier().fit(X.to_numpy(), Y), ID3Classifier().fit(X, Y)
+    with pytest.warns(UserWarning, match="fitted without feature names"):
+        assert nameless.predict(X).tolist() == named.predict(X).tolist()
+    with pytest.warns(UserWarning, match="does not have valid feature names"):
+        assert named.predict(row[:-1] for row in ROWS).tolist() == named.predict(X).tolist()
+    with pytest.raises(id3.ColumnError, match="there is no column 'x0'"):
+        nameless.predict(X.to_dict("records"))
+    assert not hasattr(named.fit(X.to_numpy(), Y), "feature_names_in_")
+
+
+def test_a_mask_makes_cells_missing():
+    cells = np.ma.array([[5.0], [5.0], [6.0]], mask=[[1], [0], [0]])
+    model = ID3Classifier().fit(cells, [0, 1, 1])
+    assert model.tree_ == id3.fit([(None, 0), (5, 1), (6, 1)])
+    assert model.predict(cells).tolist() == [0, 1, 1]
+    with pytest.raises(id3.DataError, match="row 0 has the weight"):
+        model.fit(cells, [0, 1, 1], sample_weight=cells[:, 0])
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        pd.Series([2**60 + 1, 2**60, 7], dtype="Int64", name="y"),
+        pd.Series([True, False, True], dtype="boolean"),
+        pd.Series([3, 1, 2], dtype="category"),
+        pd.Series(pd.Categorical(["b", "a", "c"], ["c", "b", "a", "d"], ordered=True)),
+        pd.Series([1, 2, 3], dtype="int8[pyarrow]"),
+        pd.array([1, 2, 3], dtype="UInt8"),
+        pl.Series("y", ["b", "a", "c"], pl.Categorical),
+        np.ma.array([1, 2, 3]),
+    ],
+    ids=lambda y: str(y.dtype),
+)
+def test_labels_keep_their_type(y):
+    cells = [[1], [2], [3]]
+    model = ID3Classifier().fit(cells, y)
+    assert id3.to_json(model.tree_) == id3.to_json(id3.fit(cells, labels=y))
+    assert repr(tuple(model.predict(cells).tolist())) == repr(id3.predict_many(model.tree_, cells))
+
+
+@pytest.mark.parametrize(
+    "y", [pd.Series([1, None], dtype="Int64"), np.ma.array([1, 2], mask=[0, 1])]
+)
+def test_a_missing_label_is_refused(y):
+    with pytest.raises(id3.DataError, match="row 1, the label: a label is missing"):
+        ID3Classifier().fit([[1], [2]], y)
+
+
+def test_dates_and_ordered_categories():
+    days, y = pd.date_range("2024-01-01", periods=4), [0, 0, 1, 1]
+    for cells in pd.DataFrame({"x0": days}), np.c_[days], [[day] for day in days.date]:
+        model = ID3Classifier().fit(cells, y)
+        assert model.tree_ == id3.fit({"x0": days}, labels=y)
+        assert model.predict(cells).tolist() == y
+    levels = ["S", "M", "L", "XL"]
+    sizes = pd.DataFrame({"size": levels}, dtype=pd.CategoricalDtype(levels, ordered=True))
+    assert ID3Classifier().fit(sizes[:3], y[:3]).predict(sizes).tolist() == y
+    model = clone(ID3Classifier(kinds={"x0": levels}))
+    assert model.fit(np.c_[levels[:3]], y[:3]).predict([["XL"]]).tolist() == [1]
 
 
 def test_mistakes_say_what_to_do():

@@ -1,15 +1,18 @@
-"""Arrays and frames into a table, column by column: NumPy, pandas, polars and pyarrow.
+"""Arrays and frames into a table, column by column: NumPy, pandas, polars and Arrow.
 
 Each library encodes its own text, several times faster than a common layer over them would.
 None of them is imported until one of its objects arrives.
 """
 
 from collections.abc import Callable
+from importlib.util import find_spec
+from inspect import iscoroutinefunction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from id3.data.rows import from_cursor
 from id3.data.table import (
     CodedColumn,
     Column,
@@ -19,13 +22,14 @@ from id3.data.table import (
     column,
     concatenated,
     time_column,
+    with_times,
 )
-from id3.errors import DataError, DataTypeError
+from id3.errors import DataError, DataTypeError, MissingDependencyError
 from id3.tree.rows import column_names
 
 
 def from_frame(frame: Any) -> DataTable | None:
-    """An array or a frame as a table; None for anything else."""
+    """An array, a frame, an Arrow stream or a cursor as a table; None for anything else."""
     if isinstance(frame, np.ndarray):
         return _from_array(frame)
     if _is(frame, "pandas", "DataFrame"):
@@ -36,7 +40,30 @@ def from_frame(frame: Any) -> DataTable | None:
         return _table(tuple(frame.columns), frame.shape, frame.to_series)
     if _is(frame, "pyarrow", "Table", "RecordBatch"):
         return _table(tuple(frame.column_names), frame.shape, frame.column)
+    is_stream = hasattr(frame, "__arrow_c_stream__") and not _is_series(frame)
+    if is_stream and find_spec("pyarrow"):
+        import pyarrow as pa
+
+        return from_frame(pa.RecordBatchReader.from_stream(frame).read_all())
+    if _is_cursor(frame):  # a DuckDB relation is one too
+        return from_cursor(frame)
+    if is_stream:
+        raise MissingDependencyError(
+            f"reading a {type(frame).__name__} needs pyarrow; run: python -m pip install pyarrow"
+        )
     return None
+
+
+def _is_series(thing: object) -> bool:
+    """These are Arrow streams too, but their items are the rows."""
+    return any(
+        _is(thing, name, "Series", "ChunkedArray") for name in ("pandas", "polars", "pyarrow")
+    )
+
+
+def _is_cursor(thing: Any) -> bool:
+    fetch = getattr(thing, "fetchall", None)
+    return callable(fetch) and not iscoroutinefunction(fetch) and hasattr(thing, "description")
 
 
 def from_series(series: Any, what: str) -> Column | None:
@@ -96,7 +123,7 @@ def _numpy(array: NDArray[Any], what: str) -> Column | None:
     if array.dtype.kind == "M":
         return time_column(np.ma.filled(array, np.datetime64("NaT")), what)
     if array.dtype.kind in "OUT" or np.ma.isMaskedArray(array):
-        return column(array.tolist())
+        return with_times(column(array.tolist()))
     if array.dtype.kind == "b":
         return CodedColumn(array.astype(np.uint8), (False, True))
     return NumberColumn(array)

@@ -1,12 +1,12 @@
-"""Python rows into a table: tuples, lists, mappings and records."""
+"""Python rows into a table: tuples, lists, mappings and records, and those of a cursor."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from id3.data.table import ABSENT, Column, DataTable, column, feature_column, joined
+from id3.data.table import ABSENT, Column, DataTable, column, feature_column, joined, with_times
 from id3.errors import DataError, DataTypeError
 from id3.tree.rows import by_name
 from id3.wording import short_repr
@@ -22,8 +22,10 @@ def from_rows(given: Iterable[Any], names: Sequence[str] | None) -> DataTable:
         return _positional(rows, None)
     if types == {dict}:
         return _named(rows)
-    if len(types) == 1 and isinstance(rows[0], tuple) and hasattr(rows[0], "_fields"):
-        return _positional(rows, rows[0]._fields)
+    if all(issubclass(kind, Sequence) and hasattr(kind, "_fields") for kind in types):
+        fields, *others = set(map(attrgetter("_fields"), rows))
+        if not others:
+            return _positional(rows, fields)
     views = [_view(row, at) for at, row in enumerate(rows)]
     if all(view is None for view in views):
         return _positional(rows, None)
@@ -35,9 +37,19 @@ def from_rows(given: Iterable[Any], names: Sequence[str] | None) -> DataTable:
     return _named(views)
 
 
+def from_cursor(cursor: Any) -> DataTable:
+    """The rows that a DB-API cursor has left, under the names in its query."""
+    if cursor.description is None:
+        raise DataError("the cursor has no result; execute a query that returns rows first")
+    names, rows = tuple(each[0] for each in cursor.description), cursor.fetchall()
+    if rows and by_name(rows[0]) is not None and not isinstance(rows[0], Sequence):
+        return from_rows(rows, names)  # its row factory makes mappings or records
+    return _positional(rows, names)
+
+
 def _as_it_is_now(row: Any) -> Any:
     """A row that stays as it is, though its iterator may refill the object for the next."""
-    if isinstance(row, tuple):
+    if isinstance(row, tuple) or hasattr(type(row), "_fields"):
         return row
     try:
         named = by_name(row)
@@ -76,7 +88,7 @@ def _positional(rows: Sequence[Sequence[Any]], names: tuple[str, ...] | None) ->
         cells: list[Any] = reduce(list.__iadd__, rows[start : start + step], [])
         for at, part in enumerate(parts):
             part.append((feature_column if at < width - 1 else column)(cells[at::width]))
-    return DataTable(names, tuple(map(joined, parts)), len(rows))
+    return DataTable(names, tuple(with_times(joined(part)) for part in parts), len(rows))
 
 
 def _check_width(row: Sequence[Any], at: int, width: int) -> None:

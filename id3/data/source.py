@@ -2,7 +2,6 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from typing import Any, Protocol, TypeAlias
 
@@ -12,10 +11,10 @@ from id3.data.frames import from_frame, from_series
 from id3.data.notices import Notice as Notice, warn as warn
 from id3.data.roles import Roles
 from id3.data.rows import from_rows
-from id3.data.table import Column, DataTable, OnDemand, column
+from id3.data.table import Column, DataTable, OnDemand, column, with_times
 from id3.errors import DataError, DataTypeError
 from id3.tree.nodes import Tree
-from id3.tree.rows import Row
+from id3.tree.rows import Row, check_distinct as check_distinct, is_pydantic
 from id3.tree.schema import ColumnInfo, FileInfo
 from id3.wording import short_repr
 
@@ -51,10 +50,18 @@ class Frame(Protocol):
     def columns(self) -> object: ...
 
 
+class _ArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = ..., /) -> object: ...
+
+
+class _Cursor(Protocol):
+    def fetchall(self) -> Iterable[object]: ...
+
+
 ColumnValues: TypeAlias = Iterable[object] | Frame
 """One value for each row: a list, an array, a series, or a frame of one column."""
 
-Rows: TypeAlias = Iterable[Row] | Mapping[str, object] | Frame | Source
+Rows: TypeAlias = Iterable[Row] | Mapping[str, object] | Frame | _ArrowStream | _Cursor | Source
 """Many rows, in any of the forms that are taken."""
 
 
@@ -75,7 +82,7 @@ def as_table(rows: object, names: Sequence[str] | None = None) -> DataTable:
     if table is None and isinstance(rows, Mapping):
         table = _from_columns(rows)
     if table is None:
-        if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
+        if isinstance(rows, str | bytes) or is_pydantic(rows) or not isinstance(rows, Iterable):
             hint = "; for a file, use id3.read_csv" if isinstance(rows, str | os.PathLike) else ""
             raise DataTypeError(
                 f"expected rows, a frame or an array, but got {short_repr(rows)}{hint}"
@@ -94,7 +101,7 @@ def as_column(cells: object, what: str) -> Column:
         if len(frame.columns) != 1:
             raise DataError(f"{what} must be one column, but has {len(frame.columns)}")
         return frame.columns[0]
-    return column(list(_cells(cells, what)))
+    return with_times(column(list(_cells(cells, what))))
 
 
 def _cells(cells: object, what: str) -> Any:
@@ -102,15 +109,6 @@ def _cells(cells: object, what: str) -> Any:
     if isinstance(cells, str | bytes | Mapping | Set) or not isinstance(cells, Iterable):
         raise DataTypeError(f"{what} must hold one value for each row, but got {short_repr(cells)}")
     return cells if isinstance(cells, Sized) else list(cells)
-
-
-def check_distinct(names: Sequence[str], hint: str = "") -> None:
-    """Refuse two columns of one name."""
-    if len(set(names)) < len(names):
-        [(name, times)] = Counter(names).most_common(1)
-        raise DataError(
-            f"{times} columns are named {short_repr(name)}{hint or '; rename all but one'}"
-        )
 
 
 def _from_columns(given: Mapping[Any, Any]) -> DataTable:

@@ -6,10 +6,10 @@ In making a column, no value is lost, merged with another type's, or refused.
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from datetime import datetime
-from functools import cache
-from itertools import accumulate, chain, count
-from operator import itemgetter
+from datetime import datetime, timedelta
+from functools import cache, partial
+from itertools import accumulate, chain, count, repeat
+from operator import floordiv, is_not, itemgetter, sub
 from types import NoneType
 from typing import Any, TypeAlias
 
@@ -19,11 +19,15 @@ from numpy.typing import NDArray
 
 from id3.arrays import Bools, Ints, narrowest
 from id3.errors import DataError
-from id3.tree.times import DAY, FIRST_PLACE, LAST_PLACE, TimeType, time_at
+from id3.tree.times import DAY, FIRST_PLACE, LAST_PLACE, TimeType, time_at, time_type
+from id3.tree.values import normalise_cell
 
 _FLOATS = {float, int, NoneType, np.float64, np.float32, np.int64, np.int32}
 _INTS = {int, np.int64, np.int32}
 _EXACT = 2.0**53  # below this, a float64 holds every integer
+_TIMES = datetime, np.datetime64
+_MANY_TIMES = 50  # fewer are as quick one by one
+_is_there = partial(is_not, None)
 
 ABSENT = object()  # the cell of a row that lacks the key, which is not the same as a missing value
 
@@ -126,6 +130,30 @@ def time_column(times: NDArray[np.datetime64], what: str, *, zoned: bool = False
     places = np.where(missing, np.nan, times.astype("datetime64[us]").view(np.int64))
     whole_days = np.datetime_data(times.dtype)[0] == "D"
     return NumberColumn(places, "instants" if zoned else "dates" if whole_days else "timestamps")
+
+
+def with_times(given: Column) -> Column:
+    """A column of Python's datetimes as their microseconds, which are far quicker to work on.
+
+    Any other column is left as it is, and so is one that mixes types or zones, to be refused.
+    """
+    if not isinstance(given, CodedColumn):
+        return given
+    cells: Sequence[Any] = given.values
+    if len(cells) < _MANY_TIMES or not isinstance(next(filter(_is_there, cells), None), _TIMES):
+        return given
+    try:
+        if not set(map(type, cells)) <= {datetime, NoneType}:
+            cells = list(map(normalise_cell, cells))
+        present = list(filter(_is_there, cells))
+        kind = time_type(present[0])
+        since = map(sub, present, repeat(time_at(0, kind)))
+        found = np.fromiter(map(floordiv, since, repeat(timedelta.resolution)), np.int64)
+    except (TypeError, IndexError):
+        return given
+    places = np.full(len(cells), np.nan)
+    places[np.fromiter(map(_is_there, cells), bool)] = found
+    return NumberColumn(places.take(given.codes), kind)
 
 
 def column(cells: Sequence[Any]) -> Column:

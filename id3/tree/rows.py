@@ -1,6 +1,7 @@
 """The forms that one row may take, and reading its cells."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Protocol, TypeAlias
 
 from id3.errors import ColumnError, DataError, DataTypeError
@@ -22,34 +23,43 @@ class _AttrsRecord(Protocol):  # to pyright, `attrs.AttrsInstance` is anything a
     __attrs_attrs__: ClassVar[Any]
 
 
-Row: TypeAlias = _Indexed | _Dataclass | _AttrsRecord
+class _PydanticModel(Protocol):
+    def model_dump(self) -> object: ...
+
+
+Row: TypeAlias = _Indexed | _Dataclass | _AttrsRecord | _PydanticModel
 """One row: a sequence, a mapping, an array or a series; or a record with declared fields."""
 
 
 def by_name(row: Any) -> Mapping[Any, Any] | None:
     """The cells of a mapping or a record, by name; None for a row that has only positions.
 
-    A record is a NamedTuple, a dataclass, an attrs instance, a row of a structured array, or
-    anything else with `keys()`.
+    A record is a NamedTuple or anything else with `_fields`, such as SQLAlchemy's rows; a
+    dataclass, an attrs instance or a pydantic model; a row of a structured array; or anything
+    with `keys()`.
     """
     kind = type(row)
     if kind is tuple or kind is list:
         return None
     if kind is dict or isinstance(row, Mapping):
         return row  # type: ignore[no-any-return]
-    if isinstance(row, tuple) and hasattr(row, "_fields"):
-        return dict(zip(row._fields, row, strict=True))
+    if hasattr(kind, "_fields") and hasattr(kind, "__len__"):
+        return _paired(row._fields, row)
     if hasattr(kind, "__dataclass_fields__"):
         import dataclasses  # loaded already, by whoever made this row
 
         return {field.name: getattr(row, field.name) for field in dataclasses.fields(row)}
     if hasattr(kind, "__attrs_attrs__"):
         return {field.name: getattr(row, field.name) for field in kind.__attrs_attrs__}
+    if is_pydantic(row):  # the fields of `model_dump`, without its serialisers
+        names = (*kind.model_fields, *(row.model_extra or ()), *kind.model_computed_fields)
+        return {name: getattr(row, name) for name in names}
     if len(getattr(row, "shape", ())) > 1:
         raise DataTypeError("expected one row, but got a table; for many, use id3.predict_many")
     if hasattr(kind, "keys"):
-        names = column_names(keys := list(row.keys()))
-        return None if names is None else {n: row[k] for n, k in zip(names, keys, strict=True)}
+        if (texts := column_names(keys := list(row.keys()))) is None:
+            return None
+        return _paired(texts, row if isinstance(row, Sequence) else [row[key] for key in keys])
     if fields := getattr(getattr(row, "dtype", None), "names", None):
         return {name: row[name] for name in fields}
     indexed = hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
@@ -58,6 +68,27 @@ def by_name(row: Any) -> Mapping[Any, Any] | None:
     raise DataTypeError(
         f"a row must be a tuple, a list, a mapping or a record, but got {short_repr(row)}"
     )
+
+
+def is_pydantic(row: object) -> bool:
+    """Whether this is a model of pydantic 2."""
+    return hasattr(type(row), "__pydantic_validator__")
+
+
+def _paired(names: Sequence[str], cells: Any) -> Mapping[str, Any]:
+    found = dict(zip(names, cells, strict=True))
+    if len(found) < len(names):  # as a join may give
+        check_distinct(names)
+    return found
+
+
+def check_distinct(names: Sequence[str], hint: str = "") -> None:
+    """Refuse two columns of one name."""
+    if len(set(names)) < len(names):
+        [(name, times)] = Counter(names).most_common(1)
+        raise DataError(
+            f"{times} columns are named {short_repr(name)}{hint or '; rename all but one'}"
+        )
 
 
 def column_names(keys: list[object]) -> tuple[str, ...] | None:

@@ -158,13 +158,14 @@ def test_other_dtypes():
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, dict])
-@pytest.mark.parametrize("zone", [None, datetime.UTC])
-def test_dates_are_refused_unless_unused(make, zone):
-    days = [datetime.datetime(2020, 1, day, tzinfo=zone) for day in (1, 2)]
-    frame = make({"day": pd.Series(days) if make is dict else days, "x": ["p", "q"], "y": [0, 1]})
-    with pytest.raises(id3.DataTypeError, match=r"column 'day' has the dtype .* kind 'ignore'"):
+def test_durations_are_refused_unless_unused(make):
+    waits = [datetime.timedelta(days) for days in (1, 2)]
+    frame = make(
+        {"wait": pd.Series(waits) if make is dict else waits, "x": ["p", "q"], "y": [0, 1]}
+    )
+    with pytest.raises(id3.DataTypeError, match=r"column 'wait' has the dtype .* kind 'ignore'"):
         id3.fit(frame)
-    tree = id3.fit(frame, kinds={"day": "ignore"})
+    tree = id3.fit(frame, kinds={"wait": "ignore"})
     assert tree.schema.kinds == ("ignore", "categorical")
     assert id3.predict_many(tree, frame) == (0, 1)
 
@@ -195,8 +196,9 @@ def test_ways_to_give_the_label():
 
 def test_kinds_are_inferred_from_the_rows_that_have_weight():
     rows = [("a", True, 0, 0, None, "y"), ("b", False, 1.0, 2, None, "n"), (1, 2, 3, "4", 5, None)]
-    kinds = id3.fit(rows, weights=[1, 1, 0]).schema.kinds
-    assert kinds == ("categorical", "categorical", "categorical", "numeric", "categorical")
+    schema = id3.fit(rows, weights=[1, 1, 0]).schema
+    assert schema.kinds == ("categorical", "categorical", "numeric", "numeric", "categorical")
+    assert [schema.columns[name].type for name in ("x2", "x3")] == ["flags", "numbers"]
     assert id3.fit([(False, "a"), (True, "b")], kinds="numeric").test == id3.Threshold(0.5)
 
 
