@@ -14,26 +14,34 @@ from id3.codecs.json_values import (
     field,
     fields,
     opened,
-    some_fields,
+    optional_fields,
+    taken,
 )
 from id3.codecs.labels import typed
 from id3.codecs.limits import check_limit, check_size
 from id3.errors import FormatError, ID3Error, TreeError
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Tree
-from id3.tree.records import NodeRecord, assembled, check_version, checked_feature, stored_time
+from id3.tree.records import (
+    NodeRecord,
+    assembled,
+    check_version,
+    checked_feature,
+    memoised,
+    stored_time,
+)
 from id3.tree.routing import Categories, Category, IsMissing, Test, Threshold
 from id3.tree.schema import (
     COLUMN_TYPES,
     DATE_ORDERS,
     KINDS,
-    NO_INFO,
     ColumnInfo,
     CostTable,
     FileInfo,
     Schema,
+    time_columns,
 )
-from id3.tree.times import DAY, TIME_TYPES, TimeType
+from id3.tree.times import DAY, TimeType
 from id3.tree.values import L, place_of
 from id3.wording import short_repr
 
@@ -94,7 +102,7 @@ def _tree(value: object) -> Tree[Any]:
             "id3.from_dict reads a tree of nested dicts"
         )
     version = field(document, "version", _version)  # first, as each version has its own keys
-    label = _LABEL_READERS[field(document, "label_type", partial(choice, _LABEL_READERS))]
+    label = _counted(_LABEL_READERS[field(document, "label_type", partial(choice, _LABEL_READERS))])
     schema = field(document, "schema", partial(_schema, version, label))
     tree: Tree[Any] = fields(document, {"nodes": partial(_nodes, label, schema)})[0]
     return tree
@@ -103,6 +111,19 @@ def _tree(value: object) -> Tree[Any]:
 def _version(value: object) -> int:
     check_version(version := values.integer(value), values.VERSION)
     return version
+
+
+def _counted(read_label: Reader[object]) -> Reader[object]:
+    """A reader of all the labels in one document, which holds them to the limit on classes."""
+    classes = set()
+
+    @values.shared
+    def label(value: object) -> object:
+        classes.add(read := read_label(value))
+        check_limit("classes", len(classes), FormatError)
+        return read
+
+    return label
 
 
 def _schema(version: int, read_label: Reader[object], value: object) -> Schema | None:
@@ -115,9 +136,10 @@ def _schema(version: int, read_label: Reader[object], value: object) -> Schema |
         "costs": partial(_costs, read_label),
         "weight_scale": values.finite,
     }
-    training = some_fields(found, optional if version > 1 else {})
+    required = taken(found, ("label", "features"))
     read_features = partial(_features, _COLUMN if version > 1 else {})
-    label, features = fields(found, {"label": _label_name, "features": read_features})
+    label, features = fields(required, {"label": _label_name, "features": read_features})
+    training = optional_fields(found, optional if version > 1 else {})
     names, kinds = [name for name, _, _ in features], [kind for _, kind, _ in features]
     return Schema(names, kinds, label, {name: info for name, _, info in features}, **training)
 
@@ -130,17 +152,21 @@ def _features(optional: dict[str, Reader[Any]], value: object) -> list[list[Any]
     check_limit("features", len(array(value)), FormatError)
     readers: dict[str, Reader[str]] = {"name": values.text, "kind": partial(choice, KINDS)}
 
+    column = memoised(partial(_column, optional), key=repr)  # most columns say the same
+
     def feature(value: object) -> list[Any]:
-        info = some_fields(found := opened(value), optional)
-        return [*fields(found, readers), ColumnInfo(**info) if info else NO_INFO]
+        found = opened(value)
+        return [*fields(taken(found, readers), readers), column(found)]
 
     return each(feature, value)
 
 
+def _column(optional: dict[str, Reader[Any]], found: dict[str, Any]) -> ColumnInfo:
+    return ColumnInfo(**optional_fields(found, optional))
+
+
 def _file(value: object) -> FileInfo:
-    given = some_fields(found := opened(value), _FILE)
-    fields(found, {})
-    return FileInfo(**given)
+    return FileInfo(**optional_fields(opened(value), _FILE))
 
 
 def _costs(read_label: Reader[object], value: object) -> CostTable:
@@ -158,21 +184,10 @@ def _costs(read_label: Reader[object], value: object) -> CostTable:
     return costs
 
 
-def _nodes(read_label: Reader[object], schema: Schema | None, value: object) -> Tree[Any]:
+def _nodes(label: Reader[object], schema: Schema | None, value: object) -> Tree[Any]:
     """The tree of the node table. Each distinct node, and part of one, is read once and shared."""
     check_limit("nodes", len(array(value)), FormatError)
-    classes = set()
-    columns = {} if schema is None else schema.columns
-    times = {
-        name: kind for name, info in columns.items() for kind in TIME_TYPES if kind == info.type
-    }
-
-    @values.shared
-    def label(value: object) -> object:
-        classes.add(read := read_label(value))
-        check_limit("classes", len(classes), FormatError)
-        return read
-
+    times = time_columns(schema)
     leaf: dict[str, Reader[Any]] = {
         "label": label,
         "counts": values.shared(partial(_counts, label)),

@@ -128,14 +128,20 @@ def fields(found: dict[str, Any], readers: dict[str, Reader[Any]]) -> list[Any]:
     return results
 
 
-def some_fields(found: dict[str, Any], readers: dict[str, Reader[Any]]) -> dict[str, Any]:
-    """Take out of an object those optional fields that it has."""
-    return {key: field(found, key, read) for key, read in readers.items() if key in found}
+def optional_fields(found: dict[str, Any], readers: dict[str, Reader[Any]]) -> dict[str, Any]:
+    """The same by key, in an object that may lack any of the readers' keys."""
+    given = {key: read for key, read in readers.items() if key in found}
+    return dict(zip(given, fields(found, given), strict=True))
+
+
+def taken(found: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    """Take out of an object those of `keys` that it has."""
+    return {key: found.pop(key) for key in keys if key in found}
 
 
 def field(found: dict[str, Any], key: str, read: Reader[T]) -> T:
     """Take one field out of an object ahead of the others, as it says how to read those."""
-    result: T = fields({key: found.pop(key)} if key in found else {}, {key: read})[0]
+    result: T = fields(taken(found, [key]), {key: read})[0]
     return result
 
 

@@ -1,6 +1,7 @@
 """A tree as canonical JSON. docs/format.md specifies the document."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -14,8 +15,8 @@ from id3.errors import ExportError
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import memoised, stored_schema
 from id3.tree.routing import Categories, Test, Threshold
-from id3.tree.schema import ColumnInfo, ColumnType, FileInfo, Schema, column_info
-from id3.tree.times import DAY, TIME_TYPES
+from id3.tree.schema import ColumnInfo, FileInfo, Schema, time_columns
+from id3.tree.times import DAY, TimeType
 from id3.tree.values import L, ValueType, limit_of, value_type, widest_type
 from id3.wording import short_repr
 
@@ -51,24 +52,24 @@ def _document(tree: Tree[Any]) -> str:
 
 def _typed_schema(schema: Schema | None, splits: list[Split[Any]]) -> Schema | None:
     """The schema to store. Thresholds are stored as numbers, so it must say which are times."""
-    found: dict[str, set[ValueType]] = {split.feature: set() for split in splits}
-    for split in splits:
-        if type(split.test) is Threshold:
-            bound = split.test.value
-            found[split.feature].add("numbers" if type(bound) is float else value_type(bound))
-    retyped = {}
-    for name, types in found.items():
-        info = column_info(schema, name)
-        if types and types != {info.type} and not {*types, info.type}.isdisjoint(TIME_TYPES):
-            retyped[name] = attrs.evolve(info, type=_one_type(name, types))
-    if not retyped:
-        return stored_schema(schema, found)
-    if schema is None:
-        raise ExportError(
-            f"JSON needs a schema to say that {short_repr(min(retyped))} holds dates; give the "
-            "tree one, or use to_pickle"
-        )
-    return stored_schema(attrs.evolve(schema, columns={**schema.columns, **retyped}), found)
+    thresholds = [(s.feature, s.test.value) for s in splits if type(s.test) is Threshold]
+    times = time_columns(schema).keys() | {name for name, at in thresholds if type(at) is not float}
+    types: defaultdict[str, set[ValueType]] = defaultdict(set)
+    for name, bound in thresholds:
+        if name in times:
+            types[name].add(value_type(bound))
+    if types:
+        if schema is None:
+            raise ExportError(
+                f"JSON needs a schema to say that {short_repr(min(types))} holds dates; give the "
+                "tree one, or use to_pickle"
+            )
+        retyped = {
+            name: attrs.evolve(schema.columns[name], type=_one_type(name, found))
+            for name, found in types.items()
+        }
+        schema = attrs.evolve(schema, columns={**schema.columns, **retyped})
+    return stored_schema(schema, {split.feature for split in splits})
 
 
 def _one_type(name: str, types: set[ValueType]) -> ValueType:
@@ -84,13 +85,14 @@ def _one_type(name: str, types: set[ValueType]) -> ValueType:
 def _schema(schema: Schema | None) -> str:
     if schema is None:
         return "null"
+    column = memoised(_column)
     features = ",".join(
-        f"\n      {_object({'name': name, 'kind': kind, **_given(schema.columns[name])})}"
-        for name, kind in zip(schema.names, schema.kinds, strict=True)
+        f'\n      {{"name": {written(name)}, "kind": "{kind}"{column(info)}}}'
+        for (name, info), kind in zip(schema.columns.items(), schema.kinds, strict=True)
     )
     lines = [f'"label": {written(schema.label)}', f'"features": [{features}\n    ]']
     if schema.file:
-        lines.append(f'"file": {_object(_given(schema.file))}')
+        lines.append(f'"file": {{{", ".join(_members(schema.file))}}}')
     if schema.costs:
         lines.append(f'"costs": {_value([(*pair, cost) for pair, cost in schema.costs.items()])}')
     if schema.weight_scale != 1:
@@ -98,13 +100,17 @@ def _schema(schema: Schema | None) -> str:
     return "{\n    " + ",\n    ".join(lines) + "\n  }"
 
 
-def _given(info: ColumnInfo | FileInfo) -> dict[str, Any]:
-    """The fields that differ from their defaults."""
-    return attrs.asdict(info, recurse=False, filter=lambda field, value: value != field.default)
+def _column(info: ColumnInfo) -> str:
+    return "".join([f", {member}" for member in _members(info)])
 
 
-def _object(fields: Mapping[str, Any]) -> str:
-    return "{" + ", ".join(f'"{key}": {_value(value)}' for key, value in fields.items()) + "}"
+def _members(info: ColumnInfo | FileInfo) -> list[str]:
+    """The keys and values of the fields that differ from their defaults."""
+    return [
+        f'"{field.name}": {_value(value)}'
+        for field in attrs.fields(type(info))
+        if (value := getattr(info, field.name)) != field.default
+    ]
 
 
 def _value(value: Any) -> str:
@@ -117,8 +123,7 @@ def _nodes(nodes: list[Tree[Any]], schema: Schema | None) -> Iterator[str]:
     label = cache(written)  # labels are of one type, so `1` cannot meet `True`
     feature = cache(lambda name: f'    {{"feature": {written(name)}, "test": ')
     test = memoised(_test)
-    columns = {} if schema is None else schema.columns
-    times = {name: info.type for name, info in columns.items() if info.type in TIME_TYPES}
+    times = time_columns(schema)
 
     @memoised
     def counts(weights: Mapping[Any, float]) -> str:
@@ -139,7 +144,7 @@ def _nodes(nodes: list[Tree[Any]], schema: Schema | None) -> Iterator[str]:
         yield "},\n"
 
 
-def _test(test: Test, time: ColumnType | None = None) -> str:
+def _test(test: Test, time: TimeType | None = None) -> str:
     if isinstance(test, Threshold):
         missing, value = written(test.missing), test.value
         if time:

@@ -11,30 +11,37 @@ from id3.errors import ExportError, FormatError, OptionError
 from id3.tree.counts import checked_counts
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import assembled, memoised
-from id3.tree.schema import cost_labels
+from id3.tree.schema import check_cost_labels, cost_labels
 from id3.tree.traverse import typed_labels
-from id3.tree.values import as_float
+from id3.tree.values import as_float, int_if_whole
 from id3.wording import short_repr
 
 LABEL_TYPES: dict[type, str] = {str: "text", bool: "bool", int: "integer", float: "float"}
 
 
 def storable(tree: Tree[Any]) -> Tree[Any]:
-    """The tree with labels of one built-in type: Enums by name, and ints among floats as floats."""
-    found = _all_labels(tree)
-    check_limit("classes", len(found), ExportError)
+    """The tree with labels of one built-in type: Enums by name, and ints among floats as floats.
+
+    The labels in its costs take the type of those in its nodes.
+    """
+    check_cost_labels(tree.schema, tree.label)
+    own = typed_labels(tree)
+    found = own | {(type(label), label) for label in cost_labels(tree.schema)}
     labels = {label for _, label in found}
+    check_limit("classes", len(labels), ExportError)
     if isinstance(tree.label, Enum):
         return _relabelled(tree, {member: member.name for member in labels})
     if len({kind for kind, _ in found}) == 1:
         return tree
-    for label in labels:
-        if as_float(label) != label:
+    kind = float if float in dict(own) else int
+    new = {label: as_float(label) if kind is float else int_if_whole(label) for label in labels}
+    for label, stored in new.items():
+        if stored != label or type(stored) is not kind:
             raise ExportError(
-                f"the labels mix ints and floats, and no float equals {short_repr(label)}; "
-                "make them all ints or all floats"
+                f"the labels mix ints and floats, and no {kind.__name__} equals "
+                f"{short_repr(label)}; make them all ints or all floats"
             )
-    return _relabelled(tree, {label: float(label) for label in labels})
+    return _relabelled(tree, new)
 
 
 def typed(tree: Tree[Any], label_type: object) -> Tree[Any]:
@@ -53,12 +60,13 @@ def typed(tree: Tree[Any], label_type: object) -> Tree[Any]:
             f"label_type is {label_type.__name__}, but the tree has labels such as "
             f"{short_repr(tree.label)}; pass label_type={stored.__name__}"
         )
-    names = sorted(name for _, name in _all_labels(tree))
+    names = sorted(all_labels(tree))
     return _relabelled(tree, _members(label_type, names))
 
 
-def _all_labels(tree: Tree[Any]) -> set[tuple[type, Any]]:
-    return typed_labels(tree) | {(type(label), label) for label in cost_labels(tree.schema)}
+def all_labels(tree: Tree[Any]) -> set[Any]:
+    """The labels in a tree's nodes and in its costs."""
+    return {label for _, label in typed_labels(tree)}.union(cost_labels(tree.schema))
 
 
 def _members(enum: type[Enum], names: list[str]) -> dict[str, Enum]:

@@ -11,13 +11,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, overload
 
-from id3.codecs.labels import storable, typed
+from id3.codecs.labels import all_labels, storable, typed
 from id3.codecs.limits import Refusal, check_hashes, check_limit, check_size
 from id3.errors import ExportError, FormatError, ID3Error
 from id3.tree.nodes import Split, Tree, walk
-from id3.tree.records import VERSION, check_version, memoised, reduced, restore
+from id3.tree.records import VERSION, check_version, memoised, reduced, restore, stored_schema
 from id3.tree.routing import Categories, Test
-from id3.tree.traverse import typed_labels
 from id3.tree.values import L
 from id3.wording import short_repr
 
@@ -67,7 +66,7 @@ def from_pickle(data: bytes, *, label_type: type[Any] | None = None) -> Tree[Any
     tree = restore(version, *tables)
     check_size(tree, FormatError)
     _check_entries(tree, FormatError)
-    check_limit("classes", len(typed_labels(tree)), FormatError)
+    check_limit("classes", len(all_labels(tree)), FormatError)
     return typed(tree, label_type)
 
 
@@ -176,10 +175,11 @@ def _check_scalars(tables: Sequence[Sequence[Any]], refusal: Refusal) -> None:
 def _check_entries(tree: Tree[Any], refusal: Refusal) -> None:
     """Refuse a tree that is vast once each use of shared counts and tests is counted."""
     categories = memoised(_categories)
-    entries = sum(
-        len(node.counts) + (categories(node.test) if type(node) is Split else 0)
-        for node in walk(tree)
-    )
+    nodes = list(walk(tree))
+    splits = [node for node in nodes if type(node) is Split]
+    entries = sum([len(node.counts) for node in nodes] + [categories(s.test) for s in splits])
+    if schema := stored_schema(tree.schema, {split.feature for split in splits}):
+        entries += len(schema.costs) + sum(len(info.order) for info in schema.columns.values())
     check_limit("counts and categories", entries, refusal)
 
 

@@ -14,7 +14,7 @@ from id3.errors import FormatError, TreeError
 from id3.tree.counts import check_labels, checked_counts
 from id3.tree.nodes import Leaf, Split, Tree, unchecked_leaf, unchecked_split, walk
 from id3.tree.routing import Categories, IsMissing, Test, Threshold
-from id3.tree.schema import ColumnInfo, FileInfo, Schema, cost_labels
+from id3.tree.schema import ColumnInfo, FileInfo, Schema, check_cost_labels
 from id3.tree.times import FIRST_PLACE, LAST_PLACE, TimeType, microseconds, time_at, time_type
 from id3.wording import short_repr
 
@@ -58,11 +58,12 @@ def assembled(records: Sequence[NodeRecord], schema: Schema | None) -> Tree[Any]
 
 
 def checked_feature(feature: object, schema: Schema | None) -> str:
-    """A feature that a split under `schema` may test, by the rules of `Split` itself."""
-    return Split(feature, _ANY_TEST, _ANY_CHILDREN, schema=schema).feature  # type: ignore[arg-type]
-
-
-_ANY_TEST, _ANY_CHILDREN = IsMissing(), [Leaf(0)] * 2
+    """A feature that a split under `schema` may test."""
+    if type(feature) is not str:
+        raise TreeError(f"a split's feature must be a column's name, but got {short_repr(feature)}")
+    if schema is not None and feature not in schema.columns:
+        raise TreeError(f"a split tests {short_repr(feature)}, which the schema lacks")
+    return feature
 
 
 def memoised(derive: Callable[[T], R], key: Callable[[T], object] = id) -> Callable[[T], R]:
@@ -163,7 +164,9 @@ def restore(version: int, *tables: Scalars) -> Tree[Any]:
     """The tree of a pickle, with everything checked. docs/format.md describes the tables."""
     check_version(version, VERSION)
     try:
-        return _restored(*tables, *[()] * 3 * (version == 1))  # version 2 added three tables
+        columns, labels, counts, questions, nodes, *training = tables
+        schema = _restored_schema(columns, training, version)
+        return _restored(schema, labels, counts, questions, nodes)
     except TreeError as error:
         raise FormatError(f"the pickled tree is damaged: {error}") from None
     except (KeyError, StopIteration, TypeError, ValueError):
@@ -191,39 +194,42 @@ def stored_time(place: object, kind: TimeType) -> date:
     raise TreeError(f"a threshold on {kind} must be whole {unit}, within the years 1 to 9999")
 
 
-def _restored_schema(flat: Scalars, infos: Scalars, file: Scalars, costs: Scalars) -> Schema | None:
+def _restored_schema(flat: Scalars, training: Sequence[Scalars], version: int) -> Schema | None:
+    if len(training) != (0 if version == 1 else 3) or (any(training) and not flat):
+        raise ValueError
     if not flat:
         return None
     half = len(flat) // 2 + 1
-    names, columns = flat[1:half], _rows(infos, _take_info).values()
-    options = dict(zip(_FILE_FIELDS, file[: len(_FILE_FIELDS)], strict=bool(file)))
-    scale, *rest = costs or [1]
-    return Schema(
-        names,
-        flat[half:],
-        flat[0],
-        dict(zip(names, columns, strict=bool(columns))),
-        FileInfo(**options, missing=file[len(_FILE_FIELDS) :]) if file else None,
-        dict(zip(zip(rest[0::3], rest[1::3], strict=True), rest[2::3], strict=True)),
-        scale,
-    )
+    label, names, kinds = flat[0], flat[1:half], flat[half:]
+    if version == 1:
+        return Schema(names, kinds, label)
+    infos, file, (scale, *costs) = training
+    columns = dict(zip(names, _rows(infos, _take_info).values(), strict=True))
+    table = {(a, b): cost for a, b, cost in zip(costs[0::3], costs[1::3], costs[2::3], strict=True)}
+    return Schema(names, kinds, label, columns, _restored_file(file), table, scale)
+
+
+def _restored_file(flat: Scalars) -> FileInfo | None:
+    if not flat:
+        return None
+    options, markers = flat[: len(_FILE_FIELDS)], flat[len(_FILE_FIELDS) :]
+    return FileInfo(**dict(zip(_FILE_FIELDS, options, strict=True)), missing=markers)
 
 
 def _take_info(kind: Any, rest: Iterator[Any]) -> ColumnInfo:
     gaps, date_order, unit, levels = islice(rest, 4)
-    order = [next(rest) for _ in range(levels)]
+    if len(order := tuple(islice(rest, levels))) != levels:
+        raise ValueError
     return ColumnInfo(type=kind, gaps=gaps, order=order, date_order=date_order, unit=unit)
 
 
 def _restored(
-    columns: Scalars,
+    schema: Schema | None,
     flat_labels: Scalars,
     flat_counts: Scalars,
     flat_questions: Scalars,
     nodes: Scalars,
-    *training: Scalars,
 ) -> Tree[Any]:
-    schema = _restored_schema(columns, *training)
     checked = memoised(lambda label: Leaf(label).label, key=lambda label: (type(label), label))
     feature = memoised(lambda name: checked_feature(name, schema), key=lambda name: name)
 
@@ -232,13 +238,15 @@ def _restored(
 
     labels = dict(enumerate(map(checked, flat_labels)))
     counts = _rows(flat_counts, take_counts)
-    check_labels(chain(labels.values(), *counts.values(), cost_labels(schema)))
+    check_labels(chain(labels.values(), *counts.values()))
     questions = _rows(flat_questions, lambda name, rest: (feature(name), _take_test(rest)))
     records = [
         (labels[label], counts[weights], None if question is None else questions[question])
         for label, weights, question in zip(nodes[0::3], nodes[1::3], nodes[2::3], strict=True)
     ]
-    return assembled(records, schema)
+    tree = assembled(records, schema)
+    check_cost_labels(schema, tree.label)
+    return tree
 
 
 def _rows(flat: Scalars, take: Callable[[Any, Iterator[Any]], T]) -> dict[int, T]:

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, Literal, TypeAlias, final, get_args
 
 import attrs
 
 from id3.errors import DataError, TreeError
 from id3.tree.frozen_map import FrozenMap
+from id3.tree.times import TIME_TYPES, TimeType
 from id3.tree.values import (
     Value,
     ValueType,
@@ -16,6 +18,7 @@ from id3.tree.values import (
     int_if_whole,
     label_order,
     mixed_pair,
+    normalise_cell,
     normalise_label,
     normalise_value,
 )
@@ -37,21 +40,25 @@ CostTable: TypeAlias = Mapping[tuple[Any, Any], float]
 
 def as_tuple(items: Any, what: str) -> tuple[Any, ...]:
     """A collection as a tuple. Text is refused, as it would fall apart into letters."""
+    if type(items) is tuple or type(items) is list:
+        return tuple(items)
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise TreeError(f"{what} must be a tuple or a list, but got {short_repr(items)}")
     return tuple(items)
 
 
 def _levels(given: Iterable[Value]) -> tuple[Value, ...]:
+    if not (listed := as_tuple(given, "an order")):
+        return ()
     try:
-        levels = [int_if_whole(normalise_value(level)) for level in as_tuple(given, "an order")]
+        levels: list[Any] = [int_if_whole(normalise_value(level)) for level in listed]
     except DataError as error:
         raise TreeError(f"in an order, {error}") from None
     if None in levels or mixed_pair(levels) or len(set(levels)) < len(levels):
         raise TreeError(
-            f"an order must list different values of one type, but is {short_repr(given)}"
+            f"an order must list different values of one type, but is {short_repr(levels)}"
         )
-    return tuple(level for level in levels if level is not None)
+    return tuple(levels)
 
 
 def _markers(given: Iterable[str]) -> tuple[str, ...]:
@@ -61,13 +68,12 @@ def _markers(given: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(markers)))
 
 
-def _check_field(name: str, value: object, *allowed: object) -> None:
-    """Refuse a value that is neither one of `allowed` nor of a type among them."""
-    if not any(
-        type(value) is each or (type(value), value) == (type(each), each) for each in allowed
-    ):
-        listed = " or ".join(getattr(each, "__name__", repr(each)) for each in allowed)
-        raise TreeError(f"{name} must be {listed}, but is {short_repr(value)}")
+def _check_field(name: str, value: object, *allowed: type | str | None) -> None:
+    """Refuse a value that is neither of a type among `allowed`, nor one of the others."""
+    if type(value) in allowed or ((value is None or type(value) is str) and value in allowed):
+        return
+    listed = " or ".join(getattr(each, "__name__", repr(each)) for each in allowed)
+    raise TreeError(f"{name} must be {listed}, but is {short_repr(value)}")
 
 
 @final
@@ -77,7 +83,7 @@ class ColumnInfo:
 
     type: ColumnType | None = None
     gaps: bool | None = None  # whether any cell was missing
-    order: tuple[Value, ...] = attrs.field(default=(), converter=_levels)  # of ordered categories
+    order: tuple[Value, ...] = ()  # of ordered categories
     date_order: DateOrder | None = None  # how a file wrote dates in digits
     unit: str | None = None  # what a file wrote beside each number: a currency, or "%"
 
@@ -86,6 +92,7 @@ class ColumnInfo:
         _check_field("`gaps`", self.gaps, bool, None)
         _check_field("`date_order`", self.date_order, *DATE_ORDERS, None)
         _check_field("`unit`", self.unit, str, None)
+        object.__setattr__(self, "order", _levels(self.order))  # a converter would import inspect
 
 
 NO_INFO = ColumnInfo()
@@ -103,15 +110,17 @@ class FileInfo:
     label_place: int | None = None  # among the features, from 0
     decimal: Literal[".", ","] | None = None
     keep_case: bool = False
-    missing: tuple[str, ...] = attrs.field(default=(), converter=_markers)  # the user's markers
+    missing: tuple[str, ...] = ()  # the user's markers
 
     def __attrs_post_init__(self) -> None:
         _check_field("`encoding`", self.encoding, str)
         _check_field("`separator`", self.separator, str, None)
         _check_field("`label_place`", self.label_place, int, None)
         _check_field("`decimal`", self.decimal, ".", ",", None)
-        for name in ("quotes", "header", "keep_case"):
-            _check_field(f"`{name}`", getattr(self, name), bool)
+        _check_field("`quotes`", self.quotes, bool)
+        _check_field("`header`", self.header, bool)
+        _check_field("`keep_case`", self.keep_case, bool)
+        object.__setattr__(self, "missing", _markers(self.missing))
 
 
 class _WithPositions:
@@ -149,33 +158,36 @@ class Schema(_WithPositions):
         costs: CostTable | None = None,
         weight_scale: float = 1,
     ) -> None:
-        names, kinds = as_tuple(names, "a schema's names"), as_tuple(kinds, "a schema's kinds")
-        _check_names(names if label is None else (*names, label))
-        _check_kinds(kinds, len(names))
-        names = tuple(map(str.__str__, names))
-        _check_field("a schema's `file`", file, FileInfo, None)
-        if file and not 0 <= (file.label_place or 0) <= len(names):
-            raise TreeError(f"`label_place` must be 0 to {len(names)}, but is {file.label_place}")
-        if not _amount(weight_scale) > 0:
-            raise TreeError(f"`weight_scale` must be above 0, but is {short_repr(weight_scale)}")
+        positions = _checked_positions(as_tuple(names, "a schema's names"), label)
+        names = tuple(positions)
         self.__attrs_init__(
             names,
-            tuple(map(_KINDS.__getitem__, kinds)),
+            _checked_kinds(as_tuple(kinds, "a schema's kinds"), len(names)),
             None if label is None else str.__str__(label),
-            _checked_columns(columns or {}, names),
-            file,
-            _checked_costs(costs or {}),
-            _amount(weight_scale),
+            _checked_columns({} if columns is None else columns, names),
+            None if file is None else _checked_file(file, len(names)),
+            _NO_COSTS if costs is None else _checked_costs(costs),
+            _checked_scale(weight_scale),
         )
-        object.__setattr__(self, "_positions", {name: at for at, name in enumerate(names)})
+        object.__setattr__(self, "_positions", positions)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Schema, attrs.astuple(self, recurse=False)
+        training = dict(self.columns), self.file, dict(self.costs), self.weight_scale
+        return Schema, (self.names, self.kinds, self.label, *training)
+
+
+_NO_COSTS: CostTable = FrozenMap()
 
 
 def column_info(schema: Schema | None, name: str) -> ColumnInfo:
     """What training showed of a column, if there is a schema and it has that column."""
     return NO_INFO if schema is None else schema.columns.get(name, NO_INFO)
+
+
+def time_columns(schema: Schema | None) -> dict[str, TimeType]:
+    """The type of each column that holds times."""
+    columns = () if schema is None else schema.columns.items()
+    return {name: info.type for name, info in columns if info.type in TIME_TYPES}
 
 
 def cost_labels(schema: Schema | None) -> list[Any]:
@@ -184,27 +196,52 @@ def cost_labels(schema: Schema | None) -> list[Any]:
     return [label for pair in pairs for label in pair if label is not None]
 
 
-def _check_names(names: tuple[object, ...]) -> None:
-    for name in names:
+def check_cost_labels(schema: Schema | None, label: object) -> None:
+    """Refuse a schema whose costs name labels of another type than a tree's `label`."""
+    if schema and schema.costs and (mix := mixed_pair([label, next(iter(schema.costs))[0]])):
+        raise TreeError(
+            f"the tree has labels such as {short_repr(label)}, but its schema has costs for "
+            f"{short_repr(mix[1])}; relabel them too, or use attrs.evolve(schema, costs=None)"
+        )
+
+
+def _checked_positions(names: tuple[Any, ...], label: object) -> dict[str, int]:
+    """The place of each name. All are text and differ, the label's included."""
+    every = names if label is None else (*names, label)
+    for name in every:
         if not isinstance(name, str):
             raise TreeError(f"a column's name must be text, but got {short_repr(name)}")
-    if len(set(names)) < len(names):
-        name, times = next(pair for pair in Counter(names).items() if pair[1] > 1)
+    positions = {name: at for at, name in enumerate(map(str.__str__, names))}
+    if len(positions) < len(names) or label in positions:
+        name, times = next(pair for pair in Counter(every).items() if pair[1] > 1)
         raise TreeError(f"{times} columns are named {short_repr(name)}; rename all but one")
+    return positions
 
 
-def _check_kinds(kinds: tuple[object, ...], names: int) -> None:
+def _checked_kinds(kinds: tuple[Any, ...], names: int) -> tuple[Kind, ...]:
     if len(kinds) != names:
         raise TreeError(f"a schema has {names} names but {len(kinds)} kinds")
-    for kind in kinds:
-        if not isinstance(kind, str) or kind not in KINDS:
-            raise TreeError(f"a column's kind must be one of {KINDS}, but got {short_repr(kind)}")
+    try:
+        return tuple([_KINDS[kind] for kind in kinds])
+    except (KeyError, TypeError):
+        odd = next(kind for kind in kinds if not isinstance(kind, str) or kind not in KINDS)
+    raise TreeError(f"a column's kind must be one of {KINDS}, but got {short_repr(odd)}")
 
 
 def _checked_columns(given: object, names: tuple[str, ...]) -> Mapping[str, ColumnInfo]:
-    if not isinstance(given, Mapping) or set(map(type, given.values())) - {ColumnInfo}:
-        raise TreeError(f"`columns` must map names to ColumnInfo, but is {short_repr(given)}")
-    return FrozenMap({name: given.get(name, NO_INFO) for name in names})
+    """An entry for each name and no other, so that `attrs.evolve` can change the names."""
+    if isinstance(given, Mapping):
+        columns = {name: given.get(name, NO_INFO) for name in names}
+        if {ColumnInfo}.issuperset(map(type, columns.values())):
+            return FrozenMap(columns)
+    raise TreeError(f"`columns` must map names to ColumnInfo, but is {short_repr(given)}")
+
+
+def _checked_file(file: FileInfo, features: int) -> FileInfo:
+    _check_field("a schema's `file`", file, FileInfo, None)
+    if not 0 <= (place := file.label_place or 0) <= features:
+        raise TreeError(f"`label_place` must be 0 to {features}, but is {short_repr(place)}")
+    return file
 
 
 def _checked_costs(given: object) -> CostTable:
@@ -221,13 +258,24 @@ def _checked_costs(given: object) -> CostTable:
     if mixed_pair(label for pair in costs for label in pair if label is not None):
         raise TreeError(f"`costs` must have labels of one type, but is {short_repr(given)}")
     pairs = sorted(costs, key=lambda pair: [label_order(x) for x in pair if x is not None])
-    return FrozenMap((pair, _amount(costs[pair])) for pair in pairs)
+    return FrozenMap((pair, _amount("a cost", costs[pair])) for pair in pairs)
 
 
-def _amount(number: Any) -> float:
-    if type(number) not in (int, float) or not 0 <= as_float(number) < math.inf:
-        raise TreeError(f"expected a finite number, 0 or more, but got {short_repr(number)}")
-    return int_if_whole(float(number)) if number < 2**53 else float(number)
+def _checked_scale(given: object) -> float:
+    if not (scale := _amount("`weight_scale`", given)):
+        raise TreeError("`weight_scale` must be above 0, but is 0")
+    return scale
+
+
+def _amount(what: str, given: Any) -> float:
+    """The nearest float64; an int where it is whole, and small enough to be written bare."""
+    number: Any = given
+    if type(given) not in (int, float):
+        with suppress(DataError):
+            number = normalise_cell(given)
+    if type(number) not in (int, float) or not 0 <= (near := as_float(number)) < math.inf:
+        raise TreeError(f"{what} must be a finite number, 0 or more, but is {short_repr(given)}")
+    return int_if_whole(near) if near < 2**53 else near
 
 
 def fresh_name(name: str, taken: Container[object]) -> str:

@@ -40,7 +40,8 @@ def last_microsecond(time: date) -> float:
 
 def time_at(place: float, type: TimeType) -> date:
     """The time at a place on the line; of dates, the one whose day holds it."""
-    time = (_UTC_EPOCH if type == "instants" else _EPOCH) + min(int(place), _LAST) * _MICROSECOND
+    epoch = _UTC_EPOCH if type == "instants" else _EPOCH
+    time = epoch + min(math.floor(place), _LAST) * _MICROSECOND
     return time.date() if type == "dates" else time
 
 

@@ -16,24 +16,40 @@ import random
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import attrs
 
 import id3
 from id3.tree.records import reduced, restore
 from tests.codecs.support import TREES, Play, exactly
 
-SEEDS = list(TREES.values())
+SEEDS = [*TREES.values(), *[TREES["every-key"]] * 2]
+GOLDEN = Path(__file__).with_name("golden")
 SCALARS = [
+    *("dates", "timestamps", "instants", "flags", "dmy", ",", "\0", "joined", "seen", "price"),
+    *(-719_162, -719_163, 2_932_896, 2_932_897, 86_400e6, -6.21355968e16, 2.534023008e17, 3e17),
     *(None, True, False, 0, 1, 2, 3, -1, 2**53, 2**64, 10**400, 0.5, -0.0, 1.0, 1e308, 5e-324),
     *(math.inf, math.nan, "", "x", "yes", "YES", "outlook", "\ud800", "Infinity", "1", "9" * 700),
     *("threshold", "categories", "is_missing", "text", "bool", "integer", "float", "numeric"),
 ]
-KEYS = ["label", "counts", "feature", "test", "kind", "number", "groups", "missing", "x"]
+KEYS = [
+    *("label", "counts", "feature", "test", "kind", "number", "groups", "missing", "x"),
+    *("file", "costs", "weight_scale"),
+    *attrs.fields_dict(id3.ColumnInfo),
+    *attrs.fields_dict(id3.FileInfo),
+]
 OBJECTS = [b"x", (), (1, 2), frozenset(), 1j, Play.YES, object, decimal.Decimal("sNaN"), range(3)]
 OPCODES = [opcode.code.encode("latin-1") for opcode in pickletools.opcodes]
 PIECES = {
     "json": [*(bytes([byte]) for byte in b'[]{}",:-0.e\\'), b"1e999", b"[" * 990, b"\\ud83d"],
     "pickle": [*OPCODES, b"\xff" * 8, b"\x85" * 3000, b"cos\ngetpid\n", b"h\x01", b"S'\\q'\n"],
 }
+DOCUMENTS = [
+    *map(id3.to_json, SEEDS),
+    (GOLDEN / "every-test.json").read_text(encoding="utf-8"),  # in version 1
+]
 NESTED = [id3.to_dict(TREES[name]) for name in ("weather", "floats", "bools", "text", "leaf")]
 
 
@@ -80,7 +96,7 @@ class Call:
 
 
 def json_case(rng):
-    text = id3.to_json(rng.choice(SEEDS))
+    text = rng.choice(DOCUMENTS)
     if rng.random() < 0.3:
         data = garbled(rng, text.encode(), PIECES["json"])
     else:
@@ -96,6 +112,8 @@ def pickle_case(rng):
         data = garbled(rng, pickle.dumps(tree, protocol), PIECES["pickle"])
     else:
         version, *tables = reduced(tree)[1]
+        if rng.random() < 0.1:
+            version, tables = 1, tables[:5]
         parts = altered(rng, [version, *map(list, tables)], SCALARS, KEYS)
         parts = parts if isinstance(parts, list) else [parts]
         data = pickle.dumps(Call(*(tuple(p) if type(p) is list else p for p in parts)), protocol)
@@ -124,6 +142,9 @@ def check(form, number, watch=lambda read: read()):
     else:
         assert exactly(rebuilt(tree)) == exactly(tree)
         assert pickle.loads(pickle.dumps(tree)) == tree
+        with suppress(id3.ExportError):  # what is written can be read, and is written alike again
+            text = id3.to_json(tree)
+            assert id3.to_json(id3.from_json(text)) == text
         return "read"
     assert 10 < len(message) < 2000
     return "refused"

@@ -5,11 +5,13 @@ import math
 import subprocess
 import sys
 import textwrap
+from datetime import UTC, date, datetime
 
+import attrs
 import pytest
 
 import id3
-from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold
+from id3 import Categories, ColumnInfo, FileInfo, IsMissing, Leaf, Schema, Split, Threshold
 from tests.samples import ROOT, WEATHER_TREE
 
 
@@ -20,7 +22,7 @@ class Play(enum.Enum):
 
 
 def exactly(tree):
-    """What equality sees of a tree, and the type of every value as well."""
+    """What equality sees of a tree, the rest of its schema, and the type of every value."""
     nodes = [
         (
             node.label,
@@ -29,7 +31,7 @@ def exactly(tree):
         )
         for node in id3.walk(tree)
     ]
-    return repr((tree.schema, nodes))
+    return repr((tree.schema and attrs.astuple(tree.schema, recurse=False), nodes))
 
 
 def fan(categories, labels, counts=1):
@@ -79,7 +81,80 @@ EVERY_TEST = Split(
     ),
 )
 
-TREES = {
+
+def questions(tests, schema, labels=("no", "yes")):
+    """A chain that makes each of the (feature, test) pairs, whose tests have two children."""
+    tree = Leaf(labels[0])
+    for feature, test in reversed(tests):
+        tree = Split(feature, test, [Leaf(labels[1]), tree], label=labels[0])
+    return attrs.evolve(tree, schema=schema)
+
+
+def described(label=None, **columns):
+    """The arguments of a schema of these columns, whose kinds follow from their types."""
+    named = {"text", "bools", None}
+    kinds = ["categorical" if c.order or c.type in named else "numeric" for c in columns.values()]
+    return list(columns), kinds, label, columns
+
+
+EVERY_KEY = questions(
+    [
+        ("joined", Threshold(date(2024, 2, 29), missing=1)),
+        ("seen", Threshold(datetime(1969, 12, 31, 23, 59, 59, 999_999))),
+        ("paid", Threshold(datetime(2024, 3, 31, 1, 30, tzinfo=UTC), missing=0)),
+        ("size", Categories([["S", "M"], ["L"]])),
+        ("grade", Categories([[2**60], [2.5, -1]], otherwise=1)),
+        ("price", Threshold(9.5)),
+        ("owner", Threshold(0.5)),
+    ],
+    Schema(
+        *described(
+            "outcome",
+            joined=ColumnInfo(type="dates", gaps=True, date_order="dmy"),
+            seen=ColumnInfo(type="timestamps", gaps=False, date_order="mdy"),
+            paid=ColumnInfo(type="instants", gaps=False, date_order="ymd"),
+            size=ColumnInfo(type="text", gaps=False, order=["S", "M", "L"]),
+            grade=ColumnInfo(type="numbers", order=[2**60, 2.5, -1]),
+            price=ColumnInfo(type="numbers", gaps=False, unit="€"),
+            owner=ColumnInfo(type="flags", gaps=False),
+            member=ColumnInfo(type="bools", gaps=True),
+            note=ColumnInfo(),
+        ),
+        file=FileInfo(
+            encoding="cp1252",
+            separator="\t",
+            quotes=False,
+            header=False,
+            label_place=0,
+            decimal=",",
+            keep_case=True,
+            missing=["-999", "k. A."],
+        ),
+        costs={("yes", None): 10, ("no", "yes"): 0.5, ("no", "no"): 0, ("maybe", "no"): 1e300},
+        weight_scale=0.125,
+    ),
+)
+
+CALENDAR = questions(
+    [
+        *(("day", Threshold(end)) for end in (date.min, date.max)),
+        *(("time", Threshold(end)) for end in (datetime.min, datetime.max)),
+        *(("instant", Threshold(end.replace(tzinfo=UTC))) for end in (datetime.min, datetime.max)),
+    ],
+    Schema(
+        *described(
+            day=ColumnInfo(type="dates"),
+            time=ColumnInfo(type="timestamps"),
+            instant=ColumnInfo(type="instants"),
+        ),
+        file=FileInfo(),
+        costs={(2**53, 0): 2**53},
+        weight_scale=2**60,
+    ),
+    labels=(0, 2**53),
+)
+
+VERSION_1_TREES = {
     "weather": WEATHER_TREE,
     "every-test": EVERY_TEST,
     "floats": fan(range(7), [1.0, 0.0, 1e21, 1.2345678901234567e20, 5e-324, math.inf, -math.inf]),
@@ -87,6 +162,7 @@ TREES = {
     "text": fan(ODD_TEXT, ODD_TEXT, counts=2**53 - 1),
     "leaf": Leaf("restore", schema=Schema([], [])),
 }
+TREES = {**VERSION_1_TREES, "every-key": EVERY_KEY, "calendar": CALENDAR}
 
 each_tree = pytest.mark.parametrize("tree", TREES.values(), ids=TREES)
 

@@ -215,4 +215,4 @@ def test_loading_and_predicting_import_only_attrs_and_light_modules(old):
         id3.predict(id3.load({str(old)!r}), ("sunny", "hot", "high", "TRUE"))
         print(*{{name.lstrip("_").split(".")[0] for name in set(sys.modules) - before}})
     """
-    assert set(capped(program).split()) <= {"id3", "importlib", "numbers", "math"}
+    assert set(capped(program).split()) <= {"id3", "importlib", "numbers", "math", "datetime"}

@@ -1,5 +1,6 @@
-"""Files in version 1 of each format. They must load for ever, so never write them again."""
+"""Files in each version of each format. They must load for ever, so never write them again."""
 
+import json
 import pickle
 from pathlib import Path
 
@@ -10,26 +11,54 @@ from sklearn.base import clone
 
 import id3
 from id3.sklearn import ID3Classifier
-from tests.codecs.support import TREES, exactly
+from tests.codecs.support import EVERY_KEY, TREES, VERSION_1_TREES, exactly
+from tests.codecs.test_json import SCHEMA, VALIDATOR
 from tests.samples import ROOT
 
 GOLDEN = Path(__file__).with_name("golden")
+VERSION_2 = GOLDEN / "version-2"
 
-each_tree = pytest.mark.parametrize("name", TREES)
+each_file = pytest.mark.parametrize(
+    ("folder", "name"),
+    [(GOLDEN, name) for name in VERSION_1_TREES] + [(VERSION_2, name) for name in TREES],
+    ids=lambda value: getattr(value, "name", value),
+)
 
 
-@each_tree
-def test_json(name):
-    path = GOLDEN / f"{name}.json"
+@each_file
+def test_json(folder, name):
+    path = folder / f"{name}.json"
     assert exactly(id3.load(path)) == exactly(TREES[name])
-    assert id3.to_json(TREES[name]) == path.read_text(encoding="utf-8")
+    VALIDATOR.validate(json.loads(path.read_bytes()))
 
 
-@each_tree
-def test_pickle(name):
-    data = (GOLDEN / f"{name}.pickle").read_bytes()
+@each_file
+def test_pickle(folder, name):
+    data = (folder / f"{name}.pickle").read_bytes()
     assert exactly(id3.from_pickle(data)) == exactly(pickle.loads(data)) == exactly(TREES[name])
-    assert id3.to_pickle(TREES[name]) == data
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_the_writers_give_the_bytes_of_version_2(name):
+    assert id3.to_json(TREES[name]).encode() == (VERSION_2 / f"{name}.json").read_bytes()
+    assert id3.to_pickle(TREES[name]) == (VERSION_2 / f"{name}.pickle").read_bytes()
+
+
+def test_the_files_use_every_key_of_a_schema():
+    schema = json.loads((VERSION_2 / "every-key.json").read_bytes())["schema"]
+    keys = {name: set(part.get("properties", ())) for name, part in SCHEMA["$defs"].items()}
+    assert set(schema) == keys["schema"]
+    assert set(schema["file"]) == keys["file"] == set(attrs.fields_dict(id3.FileInfo))
+    used = set().union(*schema["features"])
+    assert used == keys["feature"] == {"name", "kind", *attrs.fields_dict(id3.ColumnInfo)}
+
+
+@pytest.mark.parametrize(
+    ("folder", "tree"), [(GOLDEN, TREES["weather"]), (VERSION_2, EVERY_KEY)], ids=["1", "2"]
+)
+def test_schema(folder, tree):
+    schema = pickle.loads((folder / "schema.pickle").read_bytes())
+    assert exactly(attrs.evolve(tree, schema=schema)) == exactly(tree)
 
 
 def test_config():

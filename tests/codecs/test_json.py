@@ -72,7 +72,7 @@ def test_the_schema_accepts_whatever_the_reader_does():
     accepted = 0
     for seed in range(1200):
         rng = random.Random(seed)
-        document = json.loads(id3.to_json(rng.choice(fuzz.SEEDS)))
+        document = json.loads(rng.choice(fuzz.DOCUMENTS))
         document = fuzz.altered(rng, document, fuzz.SCALARS, fuzz.KEYS)
         try:
             id3.from_json(json.dumps(document))
@@ -221,7 +221,7 @@ def test_other_text_is_refused(text, message):
 
 
 def test_a_newer_version_is_named_before_anything_else():
-    assert refusal('{"format": "typed-id3", "version": 2, "forest": []}') == (
-        "$.version: this tree was stored by a newer release, in version 2 of the format, "
-        "and this release reads up to version 1; upgrade typed-id3"
+    assert refusal('{"format": "typed-id3", "version": 3, "forest": []}') == (
+        "$.version: this tree was stored by a newer release, in version 3 of the format, "
+        "and this release reads up to version 2; upgrade typed-id3"
     )

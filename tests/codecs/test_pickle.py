@@ -122,7 +122,9 @@ def test_other_bytes_are_refused(data, message):
     ("table", "new", "message"),
     [
         (0, 0, "a version is a whole number"),
-        (1, ("play", "outlook", "categorical"), "tests 'windy', which the schema lacks"),
+        (1, ("play", "outlook", "categorical"), "its tables do not fit together"),
+        (4, ("wind", "is_missing"), "tests 'wind', which the schema lacks"),
+        (4, (1, "is_missing"), "a split's feature must be a column's name"),
         (2, ("yes", 1), "labels of a tree must be of one type"),
         (2, ("yes", None), "a label is missing"),
         (3, (1, 7, 1), "labels of a tree must be of one type"),
@@ -145,8 +147,8 @@ def test_damaged_tables_are_refused(table, new, message):
 @pytest.mark.parametrize("read", [id3.from_pickle, pickle.loads])
 @pytest.mark.parametrize("rest", [("text",), ((),), ((), {"new": []}, (), ())], ids=repr)
 def test_a_newer_version_is_named_whatever_it_holds(read, rest):
-    with pytest.raises(id3.FormatError, match=r"in version 2 of the format.*upgrade typed-id3"):
-        read(pickle.dumps(Call(2, *rest)))
+    with pytest.raises(id3.FormatError, match=r"in version 3 of the format.*upgrade typed-id3"):
+        read(pickle.dumps(Call(3, *rest)))
 
 
 @pytest.mark.parametrize("version", [True, 1.0, "1"])

@@ -2,12 +2,14 @@
 
 import json
 import subprocess
+from datetime import date, datetime
 
 import pytest
 
 import id3
 from id3.tree.predict import follow
 from id3.tree.routing import ways_out
+from id3.tree.times import TIME_TYPES
 from tests.export.engines import needs
 from tests.samples import ROOT
 
@@ -15,6 +17,10 @@ FOLDER = ROOT / "docs" / "conformance"
 
 
 def spelt_out(pairs):
+    if pairs.keys() == {"date"}:
+        return date.fromisoformat(pairs["date"])
+    if pairs.keys() in ({"timestamp"}, {"instant"}):
+        return datetime.fromisoformat(*pairs.values())
     if pairs.keys() != {"number"}:
         return pairs
     return (int if pairs["number"].lstrip("-").isdigit() else float)(pairs["number"])
@@ -43,7 +49,8 @@ def answer(tree, row):
 @pytest.mark.parametrize("case", LOADABLE, ids=lambda case: case["tree"])
 def test_the_answers_are_those_of_predict(case):
     tree = id3.load(FOLDER / case["tree"])
-    assert id3.to_json(tree) == (FOLDER / case["tree"]).read_text(encoding="utf-8")
+    text = (FOLDER / case["tree"]).read_text(encoding="utf-8")
+    assert id3.to_json(tree) == text.replace('"version": 1,', '"version": 2,')
     for expected in case["rows"]:
         assert repr({"row": expected["row"], **answer(tree, expected["row"])}) == repr(expected)
 
@@ -53,6 +60,13 @@ def test_every_tree_has_a_case_and_the_refused_one_is_refused():
     (refused,) = (case for case in CASES if case.get("refused"))
     with pytest.raises(id3.FormatError, match="version"):
         id3.load(FOLDER / refused["tree"])
+
+
+def test_the_trees_have_both_versions_and_every_type_that_a_threshold_cuts():
+    documents = [json.loads((FOLDER / case["tree"]).read_bytes()) for case in LOADABLE]
+    assert {document["version"] for document in documents} == {1, 2}
+    features = [each for d in documents if d["schema"] for each in d["schema"]["features"]]
+    assert {each.get("type") for each in features} >= {*TIME_TYPES, "numbers", "flags", None}
 
 
 def test_rows_take_every_kind_of_way_out_of_a_split():
