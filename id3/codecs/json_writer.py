@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -15,10 +15,14 @@ from id3.errors import ExportError
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import memoised, stored_schema
 from id3.tree.routing import Categories, Test, Threshold
-from id3.tree.schema import ColumnInfo, FileInfo, Schema, time_columns
+from id3.tree.schema import NO_INFO, ColumnInfo, FileInfo, Schema, time_columns
 from id3.tree.times import DAY, TimeType
 from id3.tree.values import L, ValueType, limit_of, value_type, widest_type
 from id3.wording import short_repr
+
+Info = TypeVar("Info", ColumnInfo, FileInfo)
+
+_PLAIN_FILE = FileInfo()
 
 
 def to_json(tree: Tree[L]) -> str:
@@ -92,7 +96,7 @@ def _schema(schema: Schema | None) -> str:
     )
     lines = [f'"label": {written(schema.label)}', f'"features": [{features}\n    ]']
     if schema.file:
-        lines.append(f'"file": {{{", ".join(_members(schema.file))}}}')
+        lines.append(f'"file": {{{", ".join(_members(schema.file, _PLAIN_FILE))}}}')
     if schema.costs:
         lines.append(f'"costs": {_value([(*pair, cost) for pair, cost in schema.costs.items()])}')
     if schema.weight_scale != 1:
@@ -101,15 +105,15 @@ def _schema(schema: Schema | None) -> str:
 
 
 def _column(info: ColumnInfo) -> str:
-    return "".join([f", {member}" for member in _members(info)])
+    return "".join([f", {member}" for member in _members(info, NO_INFO)])
 
 
-def _members(info: ColumnInfo | FileInfo) -> list[str]:
+def _members(info: Info, defaults: Info) -> list[str]:
     """The keys and values of the fields that differ from their defaults."""
     return [
         f'"{field.name}": {_value(value)}'
         for field in attrs.fields(type(info))
-        if (value := getattr(info, field.name)) != field.default
+        if (value := getattr(info, field.name)) != getattr(defaults, field.name)
     ]
 
 

@@ -77,50 +77,71 @@ def _check_field(name: str, value: object, *allowed: type | str | None) -> None:
 
 
 @final
-@attrs.frozen(kw_only=True)
+@attrs.frozen(init=False)  # attrs' own converters would import `inspect` at each start
 class ColumnInfo:
     """What training showed of one column. None is "not known"."""
 
-    type: ColumnType | None = None
-    gaps: bool | None = None  # whether any cell was missing
-    order: tuple[Value, ...] = ()  # of ordered categories
-    date_order: DateOrder | None = None  # how a file wrote dates in digits
-    unit: str | None = None  # what a file wrote beside each number: a currency, or "%"
+    type: ColumnType | None
+    gaps: bool | None  # whether any cell was missing
+    order: tuple[Value, ...]  # of ordered categories
+    date_order: DateOrder | None  # how a file wrote dates in digits
+    unit: str | None  # what a file wrote beside each number: a currency, or "%"
 
-    def __attrs_post_init__(self) -> None:
-        _check_field("a column's type", self.type, *COLUMN_TYPES, None)
-        _check_field("`gaps`", self.gaps, bool, None)
-        _check_field("`date_order`", self.date_order, *DATE_ORDERS, None)
-        _check_field("`unit`", self.unit, str, None)
-        object.__setattr__(self, "order", _levels(self.order))  # a converter would import inspect
+    def __init__(
+        self,
+        *,
+        type: ColumnType | None = None,
+        gaps: bool | None = None,
+        order: Iterable[Value] = (),
+        date_order: DateOrder | None = None,
+        unit: str | None = None,
+    ) -> None:
+        _check_field("a column's type", type, *COLUMN_TYPES, None)
+        _check_field("`gaps`", gaps, bool, None)
+        _check_field("`date_order`", date_order, *DATE_ORDERS, None)
+        _check_field("`unit`", unit, str, None)
+        self.__attrs_init__(type, gaps, _levels(order), date_order, unit)
 
 
 NO_INFO = ColumnInfo()
 
 
 @final
-@attrs.frozen(kw_only=True)
+@attrs.frozen(init=False)
 class FileInfo:
     """How the training file was written, so that later files are read alike."""
 
-    encoding: str = "utf-8"
-    separator: str | None = None
-    quotes: bool = True
-    header: bool = True
-    label_place: int | None = None  # among the features, from 0
-    decimal: Literal[".", ","] | None = None
-    keep_case: bool = False
-    missing: tuple[str, ...] = ()  # the user's markers
+    encoding: str
+    separator: str | None
+    quotes: bool
+    header: bool
+    label_place: int | None  # among the features, from 0
+    decimal: Literal[".", ","] | None
+    keep_case: bool
+    missing: tuple[str, ...]  # the user's markers
 
-    def __attrs_post_init__(self) -> None:
-        _check_field("`encoding`", self.encoding, str)
-        _check_field("`separator`", self.separator, str, None)
-        _check_field("`label_place`", self.label_place, int, None)
-        _check_field("`decimal`", self.decimal, ".", ",", None)
-        _check_field("`quotes`", self.quotes, bool)
-        _check_field("`header`", self.header, bool)
-        _check_field("`keep_case`", self.keep_case, bool)
-        object.__setattr__(self, "missing", _markers(self.missing))
+    def __init__(
+        self,
+        *,
+        encoding: str = "utf-8",
+        separator: str | None = None,
+        quotes: bool = True,
+        header: bool = True,
+        label_place: int | None = None,
+        decimal: Literal[".", ","] | None = None,
+        keep_case: bool = False,
+        missing: Iterable[str] = (),
+    ) -> None:
+        _check_field("`encoding`", encoding, str)
+        _check_field("`separator`", separator, str, None)
+        _check_field("`quotes`", quotes, bool)
+        _check_field("`header`", header, bool)
+        _check_field("`label_place`", label_place, int, None)
+        _check_field("`decimal`", decimal, ".", ",", None)
+        _check_field("`keep_case`", keep_case, bool)
+        self.__attrs_init__(
+            encoding, separator, quotes, header, label_place, decimal, keep_case, _markers(missing)
+        )
 
 
 class _WithPositions:

@@ -6,9 +6,9 @@ import pickle
 import pytest
 
 import id3
-from id3 import Leaf
+from id3 import Leaf, Schema
 from id3.codecs.limits import LIMITS
-from tests.codecs.support import capped, fan
+from tests.codecs.support import EVERY_KEY, capped, fan
 from tests.samples import ROOT, WEATHER_TREE
 
 JSON = id3.to_json, id3.from_json
@@ -16,7 +16,12 @@ PICKLE = id3.to_pickle, id3.from_pickle
 NESTED = id3.to_dict, id3.from_dict
 WIDE_TEXT = Leaf("天" * 100)
 ONE_HASH = 2**53, 2**53 + 2**61 - 1
+IN_COSTS = Leaf(0, schema=Schema([], [], costs={ONE_HASH: 1}))
 AMOUNTS = [
+    ("classes", IN_COSTS, 3, [JSON, PICKLE]),
+    ("bits in an integer", IN_COSTS, 62, [JSON, PICKLE]),
+    ("integers with one hash", IN_COSTS, 2, [JSON, PICKLE]),
+    ("counts and categories", EVERY_KEY, 6 + 6 + 4, [PICKLE]),  # categories, levels and costs
     ("levels of depth", WEATHER_TREE, 2, [JSON, PICKLE, NESTED]),
     ("nodes", WEATHER_TREE, 8, [JSON, PICKLE, NESTED]),
     ("features", WEATHER_TREE, 4, [JSON, PICKLE]),
