@@ -3,13 +3,16 @@
 import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime, timedelta, timezone
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeAlias
 
 import attrs
 
 from id3.errors import OptionError, missing_extra
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, holds, members
+from id3.reason.moments import moments, time_of
 from id3.reason.regions import Region, ends, replayed, tree_choices
 from id3.reason.sample import example, unlisted
 from id3.recursion import Recursion, run
@@ -18,9 +21,10 @@ from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree
 from id3.tree.routing import Categories, IsMissing, NoneOf, Test, Threshold
 from id3.tree.rows import checked_cell
-from id3.tree.schema import Kind, Schema, fresh_name
+from id3.tree.schema import ColumnInfo, Kind, Schema, fresh_name
+from id3.tree.times import TimeType
 from id3.tree.traverse import tests_of
-from id3.tree.values import Cell, Value, as_float, mixed_pair
+from id3.tree.values import Cell, Value, as_float, mixed_pair, value_type
 from id3.wording import short_repr
 
 try:
@@ -35,9 +39,9 @@ if TYPE_CHECKING:
 else:
     from id3.tree.values import L
 
-__all__ = ["Answer", "Table", "consistent_tables", "features", "rows", "tables", "trees"]
+__all__ = ["Answer", "Levels", "Table", "consistent_tables", "features", "rows", "tables", "trees"]
 
-Features: TypeAlias = Mapping[str, Sequence[Value]]
+Features: TypeAlias = Mapping[str, Sequence[Value | date]]
 
 
 class Answer(Enum):
@@ -48,11 +52,41 @@ class Answer(Enum):
     MAYBE = 1
 
 
-class Table(NamedTuple, Generic[L]):
-    """Rows with the label last, and the name of every column: `id3.fit(*table)` learns it."""
+class Levels(tuple[Value, ...]):
+    """The values of a feature whose categories are ordered, the lowest first."""
 
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"Levels({tuple(self)})"
+
+
+class _NamedRows(NamedTuple, Generic[L]):
     rows: tuple[tuple[*tuple[Cell, ...], L], ...]
     names: tuple[str, ...]
+
+
+class Table(_NamedRows[L]):
+    """Rows with the label last, and the name of every column: `id3.fit(*table)` learns it.
+
+    `kinds`, which is no item of the tuple, has the levels of the ordered features, for `fit`.
+    """
+
+    kinds: Mapping[str, Levels] = FrozenMap({})
+
+    def __new__(
+        cls,
+        rows: tuple[tuple[*tuple[Cell, ...], L], ...],
+        names: tuple[str, ...],
+        kinds: Mapping[str, Levels] = kinds,
+    ) -> Self:
+        table = tuple.__new__(cls, (rows, names))
+        table.kinds = FrozenMap(kinds)
+        return table
+
+    def __repr__(self) -> str:
+        kinds = f", kinds={self.kinds}" if self.kinds else ""
+        return f"Table(rows={self.rows}, names={self.names}{kinds})"
 
 
 _MOST_VARIED = 100  # features drawn for one row; Hypothesis refuses thousands of draws
@@ -67,25 +101,42 @@ _NUMBERS: tuple[st.SearchStrategy[Value], ...] = (
         st.integers(-(2**53), 2**53),
     ),
 )
+_DAYS = st.integers(-3, 3).map(lambda days: date(2024, 2, 29) + timedelta(days))
+_CLOCK = st.one_of(
+    st.integers(-8, 8).map(lambda steps: datetime(2024, 2, 29) + steps * timedelta(hours=6)),
+    st.integers(-2, 2).map(lambda steps: datetime(2024, 3, 1) + timedelta(microseconds=steps)),
+    st.datetimes(datetime(1900, 1, 1), datetime(2200, 1, 1)),  # where a float holds microseconds
+)
+_ZONES = st.sampled_from(
+    (UTC, timezone(timedelta(hours=5, minutes=30)), timezone(-timedelta(hours=8)))
+)
+_TIMES: tuple[st.SearchStrategy[date], ...] = (
+    _DAYS | st.dates(),
+    _CLOCK,
+    st.builds(lambda time, zone: time.replace(tzinfo=zone), _CLOCK, _ZONES),
+)
 _LABELS = (("no", "yes", "maybe", "1"), (False, True), (0, 1, 2, -1), (0.5, 1.0, -2.0), (*Answer,))
 
 
 @st.composite
 def features(
     draw: st.DrawFn, *, text: st.SearchStrategy[str] = _WORDS, max_features: int = 4
-) -> Mapping[str, tuple[Value, ...]]:
-    """Feature names, each with a few values: all text, all bools or all numbers.
+) -> Mapping[str, tuple[Value | date, ...]]:
+    """Feature names, each with a few values of one type, or with `Levels` of text.
 
+    The types are text, bools, numbers, dates, and datetimes without a zone and with one.
     `text` supplies the names and the text values. Shrinks to few features of few text values.
     """
     _check_sizes(max_features=(max_features, 1))
     names = draw(st.lists(text, min_size=1, max_size=max_features, unique=True))
-    kinds: st.SearchStrategy[st.SearchStrategy[Value]]
-    kinds = st.sampled_from((text, st.booleans(), *_NUMBERS))
-    return FrozenMap(
-        (name, tuple(dict.fromkeys(draw(st.lists(draw(kinds), min_size=2, max_size=6)))))
-        for name in names
-    )
+    kinds: list[tuple[type[tuple[Any, ...]], st.SearchStrategy[Any]]]
+    kinds = [(tuple, cells) for cells in (text, st.booleans(), *_NUMBERS)]
+
+    def values() -> tuple[Value | date, ...]:
+        collect, cells = draw(st.sampled_from(kinds))
+        return collect(dict.fromkeys(draw(st.lists(cells, min_size=2, max_size=6))))
+
+    return FrozenMap((name, values()) for name in names)
 
 
 _FEATURES = features()
@@ -114,7 +165,8 @@ def tables(
     row: st.SearchStrategy[Any] = st.tuples(*cells, _draw_labels(draw, labels))
     least = max(min_rows, _draw_size(draw, max_rows // 2))
     drawn = draw(st.lists(row, min_size=least, max_size=max_rows))
-    return Table(tuple(drawn), (*columns, fresh_name("label", columns)))
+    kinds = {name: values for name, values in columns.items() if isinstance(values, Levels)}
+    return Table(tuple(drawn), (*columns, fresh_name("label", columns)), kinds)
 
 
 def consistent_tables(
@@ -132,7 +184,7 @@ def consistent_tables(
 def _made_consistent(table: Table[L]) -> Table[L]:
     firsts: dict[object, L] = {}
     agreed = tuple((*row[:-1], firsts.setdefault(row[:-1], row[-1])) for row in table.rows)
-    return Table(agreed, table.names)
+    return Table(agreed, table.names, table.kinds)
 
 
 @st.composite
@@ -149,11 +201,18 @@ def trees(
 
     Tests mention the values in `features`; give two trees one `st.shared(features())` to compare
     them. `counts` and `schema` say whether a tree has those; by default some do. Shrinks to a leaf.
+
+    Only a schema can say that a feature has dates or `Levels`. So by default such a tree has one,
+    and with `schema=False` no split tests a date.
     """
     _check_sizes(max_splits=(max_splits, 0))
     columns, label = _draw_features(draw, features), _draw_labels(draw, labels)
     counted = draw(st.booleans()) if counts is None else counts
     described = draw(st.booleans()) if schema is None else schema
+    if schema is None and any(_info(values) != ColumnInfo() for values in columns.values()):
+        described = True
+    if not described:
+        columns = {name: values for name, values in columns.items() if not _info(values).type}
 
     def subtree(splits: int) -> Recursion[Tree[L]]:
         if not splits:
@@ -179,13 +238,16 @@ def _draw_leaf(draw: st.DrawFn, label: st.SearchStrategy[L], counted: bool) -> L
     return Leaf(own, counts={draw(label): lighter, own: heavier})
 
 
-def _draw_test(draw: st.DrawFn, values: Sequence[Value]) -> Test:
-    cuts = [v for v in values if not isinstance(v, str | bool) and math.isfinite(as_float(v))]
-    choice = draw(st.integers(0, 5))
+def _draw_test(draw: st.DrawFn, values: Sequence[Any]) -> Test:
+    cuts = [] if isinstance(values, Levels) else list(filter(_is_cut, values))
+    choice, sides = draw(st.integers(0, 5)), st.sampled_from((None, 0, 1))
     if choice == 5:
         return IsMissing()
-    if cuts and choice < 3:
-        return Threshold(draw(st.sampled_from(cuts)), draw(st.sampled_from((None, 0, 1))))
+    if cuts and (choice < 3 or isinstance(cuts[0], date)):
+        return Threshold(draw(st.sampled_from(cuts)), draw(sides))
+    if isinstance(values, Levels) and len(values) > 1 and choice < 4:
+        cut = draw(st.integers(1, len(values) - 1))
+        return Categories([values[:cut], values[cut:]], draw(sides))
     groups: dict[int, list[Cell]] = {}
     for value in (*values, None):
         if group := draw(st.integers(0, 3)):  # 0 leaves the value unnamed
@@ -195,13 +257,27 @@ def _draw_test(draw: st.DrawFn, values: Sequence[Value]) -> Test:
     return Categories([*named, []] if otherwise == len(named) else named, otherwise)
 
 
+def _is_cut(value: Value | date) -> bool:
+    if isinstance(value, str | bool):
+        return False
+    return isinstance(value, date) or math.isfinite(as_float(value))
+
+
+def _info(values: Sequence[Any]) -> ColumnInfo:
+    """What a schema has to say of a feature, as its tests do not."""
+    if isinstance(values, Levels):
+        return ColumnInfo(order=values)
+    return ColumnInfo(type=value_type(values[0]) if isinstance(values[0], date) else None)
+
+
 def _schema(tree: Tree[L], columns: Features) -> Schema:
     tests = tests_of(tree)
+    infos = {name: _info(values) for name, values in columns.items()}
+    cut = {name for name in tests if any(isinstance(test, Threshold) for test in tests[name])}
     kinds: list[Kind] = [
-        "numeric" if any(isinstance(t, Threshold) for t in tests.get(name, ())) else "categorical"
-        for name in columns
+        "numeric" if name in cut or infos[name].type else "categorical" for name in columns
     ]
-    return Schema(columns, kinds, fresh_name("label", columns))
+    return Schema(columns, kinds, fresh_name("label", columns), infos)
 
 
 def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
@@ -234,14 +310,23 @@ def _telling_cells(cells: CellSet, domain: Domain) -> list[Cell]:
     if not domain.tested and not domain.numeric:
         return [None]  # nothing tells its type
     found: list[Cell] = [example(cells, domain), *members(cells)]
-    if cells.among is None:
-        found += [*domain.categories, unlisted(cell_set(NoneOf(domain.categories)), domain)]
-    if cells.among is None and domain.numeric:
-        low = domain.thresholds[:1] if cells.low is None else (cells.low,)
-        high = domain.thresholds[-1:] if cells.high is None else (cells.high,)
-        found += [x for cut in low + high for x in (cut, math.nextafter(cut, math.inf))]
-        found += [-math.inf, math.inf]
+    low = domain.thresholds[:1] if cells.low is None else (cells.low,)
+    high = domain.thresholds[-1:] if cells.high is None else (cells.high,)
+    if cells.time:
+        found += [time for cut in low + high for time in _times_beside(cut, cells.time)]
+    elif cells.among is None:
+        known = (*domain.categories, *domain.info.order)
+        found += [*known, unlisted(cell_set(NoneOf(known)), domain)]
+        if domain.numeric:
+            found += [x for cut in low + high for x in (cut, math.nextafter(cut, math.inf))]
+            found += [-math.inf, math.inf]
     return [cell for cell in dict.fromkeys([*found, None]) if holds(cells, cell)]
+
+
+def _times_beside(cut: float, type: TimeType) -> list[date]:
+    """The last time that is not after a threshold, and the next one if the calendar has it."""
+    after = islice(moments(cut, None, type, rising=True), 1)
+    return [time_of(moment, type) for moment in (next(moments(None, cut, type)), *after)]
 
 
 def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features]) -> Features:
@@ -253,15 +338,16 @@ def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features
     return {name: _checked_values(name, values) for name, values in columns.items()}
 
 
-def _checked_values(name: str, given: object) -> Sequence[Value]:
+def _checked_values(name: str, given: object) -> Sequence[Value | date]:
     listed = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else ()
     cells: list[Any] = [checked_cell(value, name) for value in listed]
-    if not cells or None in cells or mixed_pair(cells):
+    if not cells or None in cells or mixed_pair(cells, value_type):
         raise OptionError(
             f"the feature {short_repr(name)} needs a list of present values of one type, "
             f"but has {short_repr(given)}"
         )
-    return [cell for cell in cells if cell is not None]
+    present: list[Any] = [cell for cell in cells if cell is not None]
+    return Levels(present) if isinstance(given, Levels) else present
 
 
 def _draw_labels(draw: st.DrawFn, given: st.SearchStrategy[L] | None) -> st.SearchStrategy[Any]:

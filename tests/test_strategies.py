@@ -3,6 +3,7 @@
 import importlib
 import math
 import sys
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from hypothesis import Phase, find, given, settings, strategies as st
@@ -23,7 +24,8 @@ def drawn(strategy, count=300):
 @given(strategies.tables(min_rows=3, max_rows=9))
 def test_tables_can_be_learnt(table):
     assert 3 <= len(table.rows) <= 9
-    tree = id3.fit(*table)
+    tree = id3.fit(*table, kinds=table.kinds)
+    assert {name: tree.schema.columns[name].order for name in table.kinds} == table.kinds
     assert (*tree.schema.names, tree.schema.label) == table.names
 
 
@@ -76,6 +78,27 @@ def test_rows_lie_on_both_sides_of_every_threshold_however_deep():
     cuts = [at + 0.5 for at in range(30)]
     assert cells >= {*cuts, *(math.nextafter(cut, math.inf) for cut in cuts)}
     assert cells >= {None, -math.inf, math.inf}
+
+
+@pytest.mark.parametrize(
+    ("cut", "step"),
+    [
+        (date(2024, 2, 29), timedelta(days=1)),
+        (datetime(2024, 2, 29, 12), timedelta(microseconds=1)),
+        (datetime(2024, 2, 29, 12, tzinfo=UTC), timedelta(microseconds=1)),
+    ],
+)
+def test_rows_lie_on_and_just_after_a_time(cut, step):
+    tree = Split("x", Threshold(cut), [Leaf("a"), Leaf("b")])
+    cells = {row["x"] for row in drawn(strategies.rows(tree), 50)}
+    assert cells >= {cut, cut + step, None}
+    assert {type(cell) for cell in cells} == {type(cut), type(None)}
+
+
+@given(strategies.trees(schema=False))
+def test_a_tree_without_a_schema_can_be_stored(tree):
+    assert tree.schema is None
+    assert id3.to_json(tree)
 
 
 def test_rows_may_have_thousands_of_features():

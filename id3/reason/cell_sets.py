@@ -2,13 +2,16 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import reduce
 from itertools import chain, count, takewhile
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
+from id3.reason.moments import bound_at, moments
 from id3.tree.features import Domain
 from id3.tree.routing import Between, Condition, NoneOf, OneOf
+from id3.tree.times import TIME_TYPES, TimeType, time_type
 from id3.tree.values import Cell, Value, as_float, limit_of, place_of
 
 Layers: TypeAlias = tuple[frozenset[Value], ...]
@@ -20,6 +23,9 @@ class CellSet(NamedTuple):
     None sets no limit. `among` is sorted, and already holds nothing beyond the bounds. `barred` is
     a union of a few sets, so that barring one more value does not copy all the others. Wherever
     `intersection` gives an `among` that is None or not empty, the set does have a present value.
+
+    In a set of times, values and bounds are places on the line of microseconds, and `time` says
+    what lies there. With "dates" it is whole days only.
     """
 
     among: Sequence[Any] | None = None
@@ -27,16 +33,18 @@ class CellSet(NamedTuple):
     high: float | None = None
     barred: Layers = ()
     missing: bool = False
+    time: TimeType | None = None
 
 
 ANYTHING = CellSet(missing=True)
 ONLY_MISSING = CellSet((), missing=True)
 _BOOLS = CellSet((False, True), missing=True)
+_TIMES: dict[object, CellSet] = {time: CellSet(missing=True, time=time) for time in TIME_TYPES}
 
 
 def all_cells(domain: Domain) -> CellSet:
     """Every cell that a feature can have."""
-    return _BOOLS if domain.type == "bools" else ANYTHING
+    return _BOOLS if domain.type == "bools" else _TIMES.get(domain.type, ANYTHING)
 
 
 def cell_set(condition: Condition) -> CellSet:
@@ -48,11 +56,19 @@ def cell_set(condition: Condition) -> CellSet:
             barred = (frozenset(condition.values),) if condition.values else ()
             return CellSet(barred=barred, missing=condition.missing)
         case Between():
-            low, high = (
-                at if at is None else limit_of(at) for at in (condition.low, condition.high)
-            )
-            return CellSet(None, low, high, (), condition.missing)
+            bounds = condition.low, condition.high
+            low, high = (at if at is None else limit_of(at) for at in bounds)
+            return CellSet(None, low, high, (), condition.missing, finest_time(bounds))
     assert_never(condition)
+
+
+def finest_time(values: Iterable[object]) -> TimeType | None:
+    """The type of the times among `values`, where dates beside timestamps count as timestamps."""
+    return reduce(_finer, (time_type(value) for value in values if isinstance(value, date)), None)
+
+
+def _finer(a: TimeType | None, b: TimeType | None) -> TimeType | None:
+    return b or a if a is None or a == "dates" else a
 
 
 def conditions_of(cells: CellSet) -> tuple[Condition, ...]:
@@ -60,6 +76,9 @@ def conditions_of(cells: CellSet) -> tuple[Condition, ...]:
     if cells.among is not None:
         return (OneOf(tuple(members(cells)), cells.missing),)
     interval = Between(cells.low, cells.high, cells.missing)
+    if time := cells.time:
+        low, high = (at if at is None else bound_at(at, time) for at in (cells.low, cells.high))
+        interval = Between(low, high, cells.missing)
     holes = {v for v in chain(*cells.barred) if _within(v, cells.low, cells.high)}
     outside = NoneOf(tuple(sorted(holes)), cells.missing)
     if cells.low is None and cells.high is None:
@@ -90,19 +109,24 @@ def members(cells: CellSet) -> Iterator[Value]:
 
 def intersection(a: CellSet, b: CellSet) -> CellSet | None:
     """The cells that are in both sets, or None if there are none."""
-    missing = a.missing and b.missing
+    missing, time = a.missing and b.missing, _finer(a.time, b.time) if b.time else a.time
     low = a.low if b.low is None else b.low if a.low is None else max(a.low, b.low)
     high = a.high if b.high is None else b.high if a.high is None else min(a.high, b.high)
     if a.among is None and b.among is None:
-        both = CellSet(None, low, high, _merged(a.barred, b.barred), missing)
-        if low is None or high is None or (low < high and _has_number(both)):
+        both = CellSet(None, low, high, _merged(a.barred, b.barred), missing, time)
+        if time:
+            if any(
+                not _is_barred(float(moment), both.barred) for moment in moments(low, high, time)
+            ):
+                return both
+        elif low is None or high is None or (low < high and _has_number(both)):
             return both
     else:
         among, barred = _clipped(_common(a.among, b.among), low, high), a.barred + b.barred
         if barred and len(among) <= sum(map(len, barred)):  # a longer list must have a survivor
             among, barred = tuple(v for v in among if not _is_barred(v, barred)), ()
         if among:
-            return CellSet(among, None, None, barred and _merged(a.barred, b.barred), missing)
+            return CellSet(among, None, None, barred and _merged(a.barred, b.barred), missing, time)
     return ONLY_MISSING if missing else None
 
 

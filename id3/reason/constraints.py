@@ -2,27 +2,35 @@
 
 import math
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
 from enum import Enum
+from itertools import pairwise
 from operator import le, lt
 from typing import Any, final
 
 import attrs
 
 from id3.errors import ColumnError, DataTypeError, OptionError
-from id3.reason.cell_sets import CellSet, all_cells, cell_set, intersection
+from id3.reason.cell_sets import CellSet, all_cells, cell_set, finest_time, intersection
+from id3.reason.moments import just_before
+from id3.reason.sample import example_moment
 from id3.tree.features import Domain, Domains
 from id3.tree.nodes import Tree, walk
 from id3.tree.routing import Between, NoneOf, OneOf
 from id3.tree.rows import checked_cell, in_column
+from id3.tree.times import TIME_TYPES
 from id3.tree.traverse import labels_of
 from id3.tree.values import (
+    Cell,
     as_float,
     int_if_whole,
     label_type,
+    limit_of,
     normalise_label,
+    place_of,
     value_type,
     wrong_type,
 )
@@ -32,7 +40,9 @@ from id3.wording import short_repr
 @final
 @attrs.frozen(kw_only=True)
 class Range:
-    """All numbers within the given bounds, fractions too; with `missing`, also a missing cell.
+    """All numbers or times within the given bounds; with `missing`, also a missing cell.
+
+    Numbers include fractions. Against a bound that is a date, a time counts as its day.
 
     >>> under_age, working_age = Range(below=18), Range(at_least=18, at_most=65)
     """
@@ -99,7 +109,10 @@ def constrained(where: object, domains: Domains) -> dict[str, CellSet]:
 
 
 def _allowed(name: str, constraint: object, domain: Domain) -> CellSet:
-    if isinstance(constraint, range | Between | Range) and domain.type in ("text", "bools"):
+    bounded = isinstance(constraint, range | Between | Range)
+    if (bounded and domain.type in ("text", "bools")) or (
+        isinstance(constraint, range) and domain.type in TIME_TYPES
+    ):
         raise DataTypeError(
             f"column {short_repr(name)}: {short_repr(constraint)} holds numbers, but the tree "
             f"knows {domain.type} here; give a value or a set of values"
@@ -113,21 +126,44 @@ def _allowed(name: str, constraint: object, domain: Domain) -> CellSet:
             return CellSet(constraint if constraint.step > 0 else constraint[::-1])
         case Between():
             span = Range(above=constraint.low, at_most=constraint.high, missing=constraint.missing)
-            return _interval(name, span)
+            return _interval(name, span, domain)
         case Range():
-            return _interval(name, constraint)
+            return _interval(name, constraint, domain)
         case OneOf() | NoneOf():
-            listed = _listed(name, constraint.values, domain)
-            if listed.missing:
+            listed, missing = _listed(name, constraint.values, domain)
+            if missing:
                 raise OptionError(
                     f"column {short_repr(name)}: say missing=, not None among the values"
                 )
-            return cell_set(attrs.evolve(constraint, values=listed.values))
-    return cell_set(_listed(name, _as_values(name, constraint, domain), domain))
+            return _cells(attrs.evolve(constraint, values=listed), domain)
+    values = _as_values(name, constraint, domain)
+    listed, missing = _listed(name, values, domain)
+    return _cells(OneOf(listed, missing), domain)
+
+
+def _cells(condition: OneOf | NoneOf, domain: Domain) -> CellSet:
+    """The cells that meet a condition, whose values may be in any order, and may be times."""
+    values: Sequence[Any] = condition.values
+    time = finest_time(values)
+    if time and isinstance(condition, OneOf):
+        values = [place for value in values for place in _places(value, domain)]
+    elif time:
+        values = list(map(place_of, values))
+    return cell_set(attrs.evolve(condition, values=tuple(sorted(set(values)))))._replace(time=time)
+
+
+def _places(time: date, domain: Domain) -> list[float]:
+    """Where a time stands. A date stands for all of its day: one time in each part that is cut."""
+    start, end = place_of(time), limit_of(time)
+    cuts = domain.thresholds[
+        bisect_left(domain.thresholds, start) : bisect_left(domain.thresholds, end)
+    ]
+    parts = (CellSet(None, low, high) for low, high in pairwise((*cuts, end)))
+    return [start, *(float(example_moment(part, "timestamps", domain, time)) for part in parts)]
 
 
 def _as_values(name: str, constraint: object, domain: Domain) -> tuple[object, ...]:
-    """One value or many, as a tuple. A pair of numbers is refused, as it may be meant as bounds."""
+    """One value or many, as a tuple. A pair of numbers or times is refused: it may mean bounds."""
     if isinstance(constraint, Mapping | slice):
         raise OptionError(
             f"column {short_repr(name)}: {short_repr(constraint)} is no constraint; {_FORMS}"
@@ -137,7 +173,7 @@ def _as_values(name: str, constraint: object, domain: Domain) -> tuple[object, .
         return (constraint,)
     values = tuple(constraint)
     pair = len(values) == 2 and not isinstance(constraint, set | frozenset)
-    if pair and domain.type != "text" and "numbers" in [_type_of(name, v) for v in values]:
+    if pair and domain.type != "text" and any(_may_be_bound(name, value) for value in values):
         raise OptionError(
             f"column {short_repr(name)}: {short_repr(constraint)} could be two values or two "
             f"bounds; {_FORMS}"
@@ -148,24 +184,32 @@ def _as_values(name: str, constraint: object, domain: Domain) -> tuple[object, .
 _FORMS = "give a set of values, or bounds such as id3.Range(at_least=18, below=65)"
 
 
-def _type_of(name: str, value: object) -> object:
-    return label_type(checked_cell(value, name))
+def _may_be_bound(name: str, value: object) -> bool:
+    return not isinstance(checked_cell(value, name), str | bool | None)
 
 
-def _listed(name: str, values: Iterable[object], domain: Domain) -> OneOf:
-    """The condition that allows just these values, which must be of the feature's type."""
+def _listed(name: str, values: Iterable[object], domain: Domain) -> tuple[tuple[Any, ...], bool]:
+    """The present values, which must be of the feature's type, and whether one was missing."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise OptionError(
             f"column {short_repr(name)}: values must be a tuple, but got {short_repr(values)}"
         )
     cells = [checked_cell(value, name) for value in values]
     present: list[Any] = [cell for cell in cells if cell is not None]
-    for cell in present:
-        if value_type(cell) != (known := domain.type or value_type(present[0])):
-            raise in_column(name, wrong_type(cell, known))
+    _check_types(name, present, domain)
     if domain.type == "text":
         _check_spelling(name, set(present).difference(domain.categories), domain)
-    return OneOf(tuple(sorted(set(map(int_if_whole, present)))), len(present) < len(cells))
+    return tuple(map(int_if_whole, present)), len(present) < len(cells)
+
+
+def _check_types(name: str, cells: Sequence[Any], domain: Domain) -> None:
+    """Refuse a cell of another type than the feature's. Only dates and timestamps go together."""
+    for cell in cells:
+        known = domain.type or value_type(cells[0])
+        if isinstance(cell, date):
+            checked_cell(cell, name, known)
+        elif value_type(cell) != known:
+            raise in_column(name, wrong_type(cell, known))
 
 
 def _check_spelling(name: str, unseen: Collection[object], domain: Domain) -> None:
@@ -181,12 +225,29 @@ def _check_spelling(name: str, unseen: Collection[object], domain: Domain) -> No
             )
 
 
-def _interval(name: str, span: Range) -> CellSet:
+def _interval(name: str, span: Range, domain: Domain) -> CellSet:
+    given = span.above, span.at_least, span.below, span.at_most
+    bounds = [None if bound is None else _bound(name, bound, domain) for bound in given]
+    _check_types(name, [bound for bound in bounds if bound is not None], domain)
+    time = finest_time(bounds)
+    cells = (_times_within if time else _numbers_within)(*bounds)._replace(time=time)
+    if intersection(all_cells(domain), cells) is None:
+        return CellSet(among=())
+    return cells._replace(missing=bool(span.missing))
+
+
+def _times_within(*bounds: Any) -> CellSet:
+    above, at_least, below, at_most = bounds
+    lows = [limit_of(above)] if above else []
+    lows += [just_before(place_of(at_least))] if at_least else []
+    highs = [just_before(place_of(below))] if below else []
+    highs += [limit_of(at_most)] if at_most else []
+    return CellSet(None, max(lows, default=None), min(highs, default=None))
+
+
+def _numbers_within(*bounds: Any) -> CellSet:
     """Numbers compare as floats, so `x < 18` is `x <= the float below 18`."""
-    above, at_least, below, at_most = (
-        None if given is None else _bound(name, given)
-        for given in (span.above, span.at_least, span.below, span.at_most)
-    )
+    above, at_least, below, at_most = bounds
     lows = [] if above is None else [_last_float(le, above)]
     if at_least is not None and as_float(at_least) > -math.inf:
         lows.append(_last_float(lt, as_float(at_least)))
@@ -196,7 +257,7 @@ def _interval(name: str, span: Range) -> CellSet:
     low, high = max(lows, default=None), min(highs, default=math.inf)
     if below == -math.inf or (low is not None and low >= high):
         return CellSet(among=())
-    return CellSet(None, low, None if high == math.inf else high, (), bool(span.missing))
+    return CellSet(None, low, None if high == math.inf else high)
 
 
 def _last_float(compares: Callable[[float, float], bool], bound: float) -> float:
@@ -205,10 +266,10 @@ def _last_float(compares: Callable[[float, float], bool], bound: float) -> float
     return near if compares(near, bound) else math.nextafter(near, -math.inf)
 
 
-def _bound(name: str, given: object) -> float:
-    number = checked_cell(given, name)
-    if number is None or isinstance(number, str | bool | date):
+def _bound(name: str, given: object, domain: Domain) -> Cell:
+    if not _may_be_bound(name, given):
+        wanted = "a date or a datetime" if domain.type in TIME_TYPES else "a number"
         raise DataTypeError(
-            f"column {short_repr(name)}: a bound must be a number, not {short_repr(given)}"
+            f"column {short_repr(name)}: a bound must be {wanted}, not {short_repr(given)}"
         )
-    return number
+    return checked_cell(given, name)

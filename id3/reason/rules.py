@@ -15,7 +15,7 @@ from id3.tree.routing import Between, Condition
 from id3.tree.rows import Row, cell_of, named_cells
 from id3.tree.schema import Schema
 from id3.tree.text import format_condition
-from id3.tree.values import L, int_if_whole, value_type
+from id3.tree.values import L, ValueType, int_if_whole, value_type
 from id3.wording import format_value, format_weight
 
 Conditions: TypeAlias = tuple[tuple[str, Condition], ...]
@@ -34,8 +34,7 @@ class Clause:
         """Whether a row, given as to `predict`, meets every condition."""
         cells = named_cells(row, self._schema)
         for feature, condition in self.conditions:
-            values = (0,) if isinstance(condition, Between) else condition.values
-            cell = cell_of(cells, feature, value_type(values[0]) if values else None)
+            cell = cell_of(cells, feature, _type_in(condition))
             if not holds(cell_set(condition), cell):
                 return False
         return True
@@ -120,6 +119,12 @@ def rules(tree: Tree[L]) -> Rules[L]:
 
     found = starmap(rule, numbered_ends(tree, region))
     return Rules(sorted(found, key=lambda each: each.fallback))
+
+
+def _type_in(condition: Condition) -> ValueType | None:
+    """The type of the values or the bounds that a condition names."""
+    named = (condition.low, condition.high) if isinstance(condition, Between) else condition.values
+    return next((value_type(value) for value in named if value is not None), None)
 
 
 def reasons(tree: Tree[L]) -> Mapping[int, str]:

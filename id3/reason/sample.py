@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from datetime import date
 from functools import partial
 from itertools import chain, count
-from typing import Any
+from typing import Any, cast
 
 from id3.reason.cell_sets import CellSet, all_cells, has_present, holds, members, numbers
+from id3.reason.moments import moments, round_moments, time_of
 from id3.tree.features import Domain, Domains
-from id3.tree.values import Cell, Value, as_float, int_if_whole
+from id3.tree.times import DAY, TimeType, microseconds
+from id3.tree.values import Cell, Value, as_float, int_if_whole, place_of
 
 ORDINARY, UNSEEN, MISSING = range(3)
+_SOME_DAY = microseconds(date(2000, 1, 1))
 
 
 def oddness(cells: CellSet, domain: Domain) -> int:
@@ -40,6 +44,11 @@ def example(cells: CellSet, domain: Domain, near: Cell = None) -> Cell:
     """A known category or a round number if there is one; of numbers, one close to `near`."""
     if not has_present(cells):
         return None
+    if cells.time:
+        moment = example_moment(cells, cells.time, domain, near)
+        return time_of(
+            moment, "dates" if domain.type == "dates" and not moment % DAY else cells.time
+        )
     known = () if domain.numeric else domain.categories
     listed: Iterator[Any] = (
         (value for value in known if holds(cells, value)) if cells.among is None else members(cells)
@@ -51,6 +60,23 @@ def example(cells: CellSet, domain: Domain, near: Cell = None) -> Cell:
     if found is None:
         return unlisted(cells, domain, near)
     return int(found) if type(found) is bool and domain.type == "numbers" else found
+
+
+def example_moment(cells: CellSet, time: TimeType, domain: Domain, near: Cell = None) -> float:
+    """The place of a round time just inside the bound nearer to `near`, else the upper one."""
+    low, high = cells.low, cells.high
+    candidates: Iterator[Any]
+    if cells.among is not None:
+        candidates = members(cells)
+    elif low is None and high is None:
+        start = domain.thresholds[0] if domain.thresholds else _SOME_DAY
+        candidates = chain(
+            round_moments(None, start, time, rising=False), moments(None, None, time)
+        )
+    else:
+        earlier = low is not None and isinstance(near, date) and place_of(near) <= low
+        candidates = round_moments(low, high, time, rising=earlier or high is None)
+    return cast(float, next(moment for moment in candidates if holds(cells, float(moment))))
 
 
 def _gap(a: float, b: Any) -> float:

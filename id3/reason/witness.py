@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from typing import Any
 
 from id3.errors import OptionError
@@ -12,7 +13,7 @@ from id3.reason.sample import MISSING, UNSEEN, example, example_row, oddness
 from id3.tree.features import Domain, domains_of
 from id3.tree.nodes import Tree
 from id3.tree.rows import Row, cell_of, in_column, named_cells
-from id3.tree.values import Cell, L, as_float, wrong_type
+from id3.tree.values import Cell, L, as_float, place_of, wrong_type
 from id3.wording import short_repr
 
 # A counterfactual has the fewest changes, then the fewest made-up values, then the least distance.
@@ -24,8 +25,8 @@ def witness(
 ) -> dict[str, Cell] | None:
     """A row that meets `where` and gets `label`, or None, which proves that there is none.
 
-    `where` maps a feature to a value (None is missing), a set of values, a `Range` of numbers, a
-    Python `range` of whole numbers, or a `Condition`. Other features may hold anything.
+    `where` maps a feature to a value (None is missing), a set of values, a `Range` of numbers or
+    dates, a Python `range` of whole numbers, or a `Condition`. Other features may hold anything.
 
     >>> id3.witness(weather, "no", where={"outlook": {"overcast", "sunny"}})
     {'outlook': 'sunny', 'temperature': None, 'humidity': 'high', 'windy': 'FALSE'}
@@ -102,8 +103,8 @@ def _fixed_names(fixed: Iterable[str], features: Mapping[Any, object]) -> set[st
 
 
 def _distance(cell: Cell, cells: CellSet, domain: Domain) -> int:
-    """The share of a feature's thresholds that a number must cross to get into `cells`."""
-    if not domain.thresholds or not isinstance(cell, int | float):
+    """The share of a feature's thresholds that a cell must cross to get into `cells`."""
+    if not domain.thresholds or not isinstance(cell, int | float | date):
         return 0
     cuts, among = domain.thresholds, cells.among
     if among:
@@ -111,5 +112,5 @@ def _distance(cell: Cell, cells: CellSet, domain: Domain) -> int:
     else:
         first = 0 if cells.low is None else bisect_left(cuts, cells.low) + 1
         last = len(cuts) if cells.high is None else bisect_left(cuts, cells.high)
-    at = bisect_left(cuts, as_float(cell))
+    at = bisect_left(cuts, place_of(cell))
     return max(0, first - at, at - last) * _ALL_THRESHOLDS // len(cuts)

@@ -116,7 +116,7 @@ def test_differences_of_wide_trees_are_exact(data, text):
 def constraints(draw, name):
     """A constraint that some cell meets, and the test of whether a cell does."""
     chosen = draw(st.sets(st.sampled_from(cells(name)), min_size=1))
-    if name not in ("count", "tight") or draw(st.booleans()):
+    if name not in ("count", "tight", "day", "time", "instant") or draw(st.booleans()):
         return chosen, chosen.__contains__
     bound = draw(st.sampled_from(FEATURES[name][0][:2]))
     word, test = draw(st.sampled_from(list(BOUNDS.items())))
