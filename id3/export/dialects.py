@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
 from fractions import Fraction
 from functools import partial
 from typing import Literal, TypeAlias
@@ -11,6 +12,7 @@ import attrs
 
 from id3.errors import ExportError
 from id3.export.signature import SURROGATES, checked_text
+from id3.tree.times import TimeType, time_type
 from id3.tree.values import Value
 from id3.wording import short_repr
 
@@ -29,6 +31,12 @@ class Dialect:
     bools: tuple[str, str] = ("FALSE", "TRUE")
     float_label: str = "{}"
     as_float: str  # a column of numbers as float64, with NULL for NaN
+    as_flag: str  # the same for a column of 0 and 1, which may be a BOOLEAN
+    as_time: Mapping[TimeType, str]  # a column of times, for a threshold of each type
+    times: Mapping[TimeType, str]  # such a threshold, from its `iso` text or that in `full`
+    # Arms of a CASE that stop a column which is not of times without a zone, or with one.
+    naive_guard: str
+    zoned_guard: str
     without_nan: str  # a column of any type as it is, with NULL for NaN
     long_case: str = "{case}"  # what stands for a CASE of very many lines
     typed: bool = True  # whether a column holds values of one type only
@@ -42,8 +50,11 @@ class Dialect:
             )
         return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
 
-    def literal(self, value: Value) -> str:
+    def literal(self, value: Value | date) -> str:
         """A constant of exactly this value."""
+        if isinstance(value, date):
+            full = value.isoformat(" ", "microseconds")[:26] if type(value) is datetime else value
+            return self.times[time_type(value)].format(iso=value, full=full)
         if isinstance(value, str):
             return self.text(checked_text(value, self.title))
         if isinstance(value, bool):
@@ -102,6 +113,29 @@ def _first_63_bytes(name: str) -> str:
     return name.encode(errors="surrogatepass")[:63].decode(errors="ignore")
 
 
+# SQLite keeps times as ISO text, and its functions round them to milliseconds. So they see only
+# whole seconds, and texts are compared, once they have a space after the day and are in UTC.
+_SQLITE_CLOCK = "replace(substr({0}, 1, 26), 'T', ' ')"
+_SQLITE_UTC = "datetime(substr({0}, 1, 19) || ltrim(substr({0}, 20), '.0123456789'))"
+_SQLITE_FRACTION = "substr(printf('%.6f', '0' || substr({0}, 20, 7)), 2)"
+
+
+def _sqlite_guard(length: int, *checks: str) -> str:
+    """The text must start as SQLite would write that time, and pass the other checks."""
+    start = f"substr({{0}}, 1, {length})"
+    sound = f"instr(datetime({start}, '+0 days'), replace({start}, 'T', ' ')) = 1"
+    valid = " AND ".join(["typeof({0}) = 'text'", sound, *checks])
+    return f"WHEN {{0}} IS NOT NULL AND ({valid}) IS NOT 1 THEN NULL"
+
+
+_TIMES: dict[TimeType, str] = {
+    "dates": "DATE '{iso}'",
+    "timestamps": "TIMESTAMP '{iso}'",
+    "instants": "TIMESTAMPTZ '{iso}'",
+}
+# DuckDB's casts round nanoseconds, even into the next day; `epoch_us` is NULL for 'infinity'.
+_DUCKDB_CLOCK = "coalesce(make_timestamp(epoch_us({0})), {0}::TIMESTAMP)"
+
 DIALECTS: dict[DialectName, Dialect] = {
     "sqlite": Dialect(
         title="SQLite",
@@ -111,6 +145,22 @@ DIALECTS: dict[DialectName, Dialect] = {
         number=_sqlite_number,
         bools=("0", "1"),  # TRUE would mean a column of that name
         as_float="CAST({0} AS DOUBLE PRECISION)",
+        as_flag="CAST({0} AS DOUBLE PRECISION)",
+        as_time={
+            "dates": "substr({0}, 1, 10)",
+            "timestamps": _SQLITE_CLOCK,
+            "instants": f"{_SQLITE_UTC} || {_SQLITE_FRACTION}",
+        },
+        times=dict.fromkeys(_TIMES, "'{full}'"),
+        naive_guard=_sqlite_guard(
+            19, "(length({0}) < 20 OR rtrim(substr({0}, 20), '0123456789') = '.')"
+        ),
+        zoned_guard=_sqlite_guard(
+            16,
+            "({0} GLOB '*:??*Z' OR {0} GLOB '*:??*[+-]??:??')",
+            "substr({0}, 20) NOT GLOB '[0-9]*'",
+            f"{_SQLITE_UTC} IS NOT NULL",
+        ),
         without_nan="{0}",
         typed=False,
     ),
@@ -121,6 +171,12 @@ DIALECTS: dict[DialectName, Dialect] = {
         text=partial(_joined_text, "chr"),
         number=_number,
         as_float="if(isnan({0}), NULL, {0}::DOUBLE)",  # NULLIF misses NaN in some Parquet files
+        as_flag="if(isnan({0}::DOUBLE), NULL, {0}::DOUBLE)",
+        as_time={"dates": f"{_DUCKDB_CLOCK}::DATE", "timestamps": _DUCKDB_CLOCK, "instants": "{0}"},
+        times=_TIMES,
+        naive_guard="WHEN typeof({0}) = 'TIMESTAMP WITH TIME ZONE' THEN error({message})",
+        zoned_guard="WHEN typeof({0}) <> 'TIMESTAMP WITH TIME ZONE' AND {0} IS NOT NULL "
+        "THEN error({message})",
         without_nan="if(typeof({0}) IN ('FLOAT', 'DOUBLE') AND isnan(TRY_CAST({0} AS DOUBLE)), "
         "NULL, {0})",
     ),
@@ -132,6 +188,13 @@ DIALECTS: dict[DialectName, Dialect] = {
         number=partial(_number, double="float8"),
         float_label="CAST({} AS float8)",
         as_float="NULLIF({0}::float8, 'NaN')",
+        as_flag="CASE {0}::text WHEN 'false' THEN 0 WHEN 'true' THEN 1 "
+        "ELSE NULLIF({0}::text::float8, 'NaN') END",
+        as_time={"dates": "{0}::date", "timestamps": "{0}", "instants": "{0}"},
+        times=_TIMES,
+        # These never hold, but PostgreSQL refuses to compare arrays of different types.
+        naive_guard="WHEN ARRAY[{0} + INTERVAL '0'] = ARRAY[]::timestamp[] THEN NULL",
+        zoned_guard="WHEN ARRAY[{0}] = ARRAY[]::timestamptz[] THEN NULL",
         without_nan="CASE WHEN pg_typeof({0}) IN ('float4', 'float8', 'numeric') "
         "AND {0}::text = 'NaN' THEN NULL ELSE {0} END",
     ),
@@ -142,6 +205,17 @@ DIALECTS: dict[DialectName, Dialect] = {
         text=_spark_text,
         number=_number,
         as_float="nanvl(double({0}), NULL)",
+        as_flag="nanvl(double({0}), NULL)",
+        as_time={
+            "dates": "date({0})",
+            "timestamps": "CAST({0} AS TIMESTAMP_NTZ)",
+            "instants": "{0}",
+        },
+        times=_TIMES | {"timestamps": "TIMESTAMP_NTZ '{iso}'", "instants": "TIMESTAMP '{iso}'"},
+        # Spark keeps times without a zone as TIMESTAMP too, on the session's clock.
+        naive_guard="WHEN typeof({0}) NOT IN ('date', 'timestamp', 'timestamp_ntz', 'void') "
+        "THEN raise_error({message})",
+        zoned_guard="WHEN typeof({0}) NOT IN ('timestamp', 'void') THEN raise_error({message})",
         without_nan="if(typeof({0}) IN ('float', 'double') AND string({0}) = 'NaN', NULL, {0})",
         # Spark runs out of memory compiling a long CASE, but it interprets what is in zip_with.
         long_case="zip_with(array(0), array(0), ({first}, {second}) -> {case})[0]",

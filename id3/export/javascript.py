@@ -6,6 +6,7 @@ from typing import Any
 
 from id3.export.program import Language, Reader, Syntax, body, readers
 from id3.export.signature import checked_text, outputs
+from id3.export.times import ISO_CLOCK, ISO_DAY, ISO_ZONE
 from id3.tree.nodes import Tree
 from id3.tree.values import Value
 from id3.wording import format_integer
@@ -65,7 +66,7 @@ _NUMBER = """\
 // An integer past 2 ** 53 is given as a BigInt, and anything else as a number.
 function number(row, name) {
   const cell = read(row, name);
-  if (typeof cell === "string") throw mismatch(name, cell, "numbers");
+  if (typeof cell === "string" || cell instanceof Date) throw mismatch(name, cell, "numbers");
   if (cell === null) return null;
   const near = Number(cell);
   const whole = typeof cell === "bigint" || Number.isInteger(cell);
@@ -76,7 +77,7 @@ function number(row, name) {
 _BOOL = """\
 function bool(row, name) {
   const cell = read(row, name);
-  if (typeof cell === "string") throw mismatch(name, cell, "bools");
+  if (typeof cell === "string" || cell instanceof Date) throw mismatch(name, cell, "bools");
   return cell == 0 || cell == 1 ? Boolean(cell) : cell;
 }
 """
@@ -84,9 +85,66 @@ function bool(row, name) {
 _FLOAT = """\
 function float(row, name) {
   const cell = read(row, name);
-  if (typeof cell === "string") throw mismatch(name, cell, "numbers");
+  if (typeof cell === "string" || cell instanceof Date) throw mismatch(name, cell, "numbers");
   return cell === null ? NaN : Number(cell);
 }
+"""
+
+_WORD = """\
+function word(row, name, no, yes) {
+  const cell = read(row, name);
+  return typeof cell === "boolean" ? (cell ? yes : no) : text(row, name);
+}
+"""
+
+_DAY = """\
+// A Date at midnight, in UTC or here, stands for that day.
+function day(row, name) {
+  const cell = read(row, name);
+  if (cell instanceof Date) {
+    const clocks = [cell.getTime(), cell.getTime() - cell.getTimezoneOffset() * 60_000];
+    const midnight = clocks.find((clock) => clock % 86_400_000 === 0);
+    if (midnight !== undefined) return midnight * 1000;
+  }
+  return timestamp(row, name);
+}
+"""
+
+_TIMESTAMP = """\
+// A Date does not say which clock is meant, so it will do only where the one here shows UTC.
+function timestamp(row, name) {
+  const cell = read(row, name);
+  if (cell instanceof Date && cell.getTimezoneOffset() !== 0) {
+    throw mismatch(name, cell, WITHOUT_ZONE);
+  }
+  return microseconds(name, cell, false);
+}
+"""
+
+_INSTANT = """\
+function instant(row, name) {
+  return microseconds(name, read(row, name), true);
+}
+"""
+
+_MICROSECONDS = f"""\
+const ISO = /^{ISO_DAY}(?:{ISO_CLOCK}({ISO_ZONE})?)?$/;
+const WITH_ZONE = 'times with a zone, as a Date or as in "2024-03-01T09:30Z",';
+const WITHOUT_ZONE = 'times without a zone, as in "2024-03-01" or "2024-03-01T09:30",';
+
+// A Date or ISO text as its microseconds since 1970.
+function microseconds(name, cell, zoned) {{
+  if (cell === null) return NaN;
+  if (cell instanceof Date) return cell.getTime() * 1000;
+  const [, year, month, day, hour = "00", minute = "00", second = "00", fraction = "", zone,
+    hours = "0", sign = "+", minutes = "0"] = ISO.exec(cell) ?? [];
+  if (!year || Boolean(zone) !== zoned) {{
+    throw mismatch(name, cell, zoned ? WITH_ZONE : WITHOUT_ZONE);
+  }}
+  const clock = Date.parse(`${{year}}-${{month}}-${{day}}T${{hour}}:${{minute}}:${{second}}Z`);
+  const ahead = (Number(hours) * 60 + Number(sign + minutes)) * 60_000;
+  return (clock - ahead) * 1000 + Number(fraction.padEnd(6, "0"));
+}}
 """
 
 _READ = """\
@@ -97,11 +155,14 @@ function read(row, name) {
   const cell = row[name];
   if (cell === null || cell === undefined || Number.isNaN(cell)) return null;
   if (["string", "number", "bigint", "boolean"].includes(typeof cell)) return cell;
-  throw mismatch(name, cell, "only text, numbers and bools");
+  if (cell instanceof Date && !Number.isNaN(cell.getTime())) return cell;
+  throw mismatch(name, cell, "only text, numbers, bools and valid Dates");
 }
 
 function mismatch(name, cell, known) {
-  return new TypeError(`column "${name}": got ${typeof cell}, but the tree knows ${known} here`);
+  const kind = cell instanceof Date ? "a Date" : typeof cell;
+  const got = kind === "string" ? `"${cell}"` : kind;
+  return new TypeError(`column "${name}": got ${got}, but the tree knows ${known} here`);
 }
 """
 
@@ -122,12 +183,17 @@ _JAVASCRIPT = Language(
     begin="if ({}) {{",
     end=("}",),
     answer="return {};",
+    comment=" // {}",
     indent="  ",
     readers={
-        "text": Reader("text", _TEXT),
-        "numbers": Reader("number", _NUMBER),
-        "bools": Reader("bool", _BOOL),
-        None: Reader("read", _READ),
+        "text": Reader("text", (_TEXT, _READ)),
+        "numbers": Reader("number", (_NUMBER, _READ)),
+        "bools": Reader("bool", (_BOOL, _READ)),
+        "dates": Reader("day", (_DAY, _TIMESTAMP, _MICROSECONDS, _READ)),
+        "timestamps": Reader("timestamp", (_TIMESTAMP, _MICROSECONDS, _READ)),
+        "instants": Reader("instant", (_INSTANT, _MICROSECONDS, _READ)),
+        None: Reader("read", (_READ,)),
     },
-    float_reader=Reader("float", _FLOAT),
+    float_reader=Reader("float", (_FLOAT, _READ)),
+    word_reader=Reader("word", (_WORD, _TEXT, _READ)),
 )

@@ -17,13 +17,18 @@ from id3.tree.schema import fresh_name
 _MOST_DEPTH = 1_200  # onnxruntime loads a tree by recursion, and crashes where its stack ends
 _MOST_ANSWERS = 2**24  # an answer's index leaves the ensemble as a float32
 _LABEL_TYPES = {str: object, int: np.int64, float: np.float64, bool: np.bool_}
+_TIMES: dict[str | None, str] = {
+    "dates": "microseconds since 1970-01-01T00:00:00",
+    "timestamps": "microseconds since 1970-01-01T00:00:00",
+    "instants": "microseconds since 1970-01-01T00:00:00Z",
+}
 
 
 def to_onnx(tree: Tree[Any]) -> bytes:
     """An ONNX model with one input for each tested feature, and outputs `label`, `probabilities`.
 
     Text comes in as strings, with "<missing>" for missing; numbers and bools come in as float64,
-    with NaN for missing. Needs the `onnx` extra.
+    with NaN for missing, and so do times, as microseconds since 1970. Needs the `onnx` extra.
 
     >>> import onnxruntime
     >>> session = onnxruntime.InferenceSession(id3.to_onnx(weather))
@@ -46,7 +51,10 @@ def to_onnx(tree: Tree[Any]) -> bytes:
     graph.output("label", dtype, ["rows"], "Gather", answers, answer)
     table = _probabilities(graph, forks.answers, list(labels))
     graph.output("probabilities", np.float64, ["rows", len(labels)], "Gather", table, answer)
-    return graph.model(labels=json.dumps(list(labels.values())), missing=missing)
+    times = {column.name: _TIMES[column.type] for column in columns if column.type in _TIMES}
+    return graph.model(
+        labels=json.dumps(list(labels.values())), missing=missing, times=json.dumps(times)
+    )
 
 
 def _check_text(columns: Sequence[Domain], labels: Sequence[object]) -> None:

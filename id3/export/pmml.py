@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from id3.export.outline import Block, blocks, outline
-from id3.export.signature import SURROGATES, checked_text, float64_inputs, outputs
+from id3.export.pmml_times import time_fields
+from id3.export.signature import SURROGATES, checked_text, cuts_times, float64_inputs, outputs
 from id3.tree.features import Domain
 from id3.tree.nodes import Split, Tree
 from id3.tree.predict import shares
@@ -22,13 +24,14 @@ _MOST_DEPTH = 64  # readers of XML recurse, so a deeper tree is written as its o
 _MOST_LISTED = 16
 _NOT_XML = f"\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff{SURROGATES}"
 _LABEL_TYPES = {str: "string", int: "integer", float: "double", bool: "boolean"}
-_INPUT_TYPES = {"numbers": "double", "bools": "boolean", "text": "string", None: "string"}
+_INPUT_TYPES: dict[str | None, str] = {"numbers": "double", "bools": "boolean"}  # or else text
 
 
 def to_pmml(tree: Tree[Any]) -> str:
     """A PMML 4.4 `TreeModel` that outputs `prediction`, and `probability(...)` for each label.
 
-    Write it to a file as UTF-8. An `Enum` label is given as its member's name.
+    Write it to a file as UTF-8. Times come in as ISO text. An `Enum` label is given as its
+    member's name.
 
     >>> 'name="probability(yes)"' in id3.to_pmml(weather)
     True
@@ -53,7 +56,12 @@ def to_pmml(tree: Tree[Any]) -> str:
     model.append(_mining_schema(columns, target))
     model.append(_output({*taken, target}, label_type, labels))
     first = fold(tree, Block, _as_it_is) if size(tree).depth <= _MOST_DEPTH else outline(tree)
-    model.append(_node(first, Element("True"), labels))
+    times = [column for column in columns if cuts_times(column)]
+    derived = {column.name: time_fields(column, {*taken, target}) for column in times}
+    places = {name: fields[-1].attrib["name"] for name, fields in derived.items()}
+    if times:
+        SubElement(model, "LocalTransformations").extend(list(chain(*derived.values())))
+    model.append(_node(first, Element("True"), labels, places))
     indent(document)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
 
@@ -68,7 +76,7 @@ def _dictionary(
     """
     dictionary = Element("DataDictionary", numberOfFields=str(len(columns) + 1))
     for column in columns:
-        data_type = _INPUT_TYPES[column.type]
+        data_type = _INPUT_TYPES.get(column.type, "string")
         field = SubElement(
             dictionary,
             "DataField",
@@ -117,7 +125,10 @@ def _as_it_is(split: Split[Any], children: tuple[Block, ...]) -> Block:
     return Block(split, tuple(zip(branches(split.test), children, strict=True)))
 
 
-def _node(first: Block, predicate: Element, labels: Mapping[Any, str]) -> Element:
+def _node(
+    first: Block, predicate: Element, labels: Mapping[Any, str], places: Mapping[str, str]
+) -> Element:
+    """A node and those below it. `places` names the field that stands for each column of times."""
     node = Element("Node", score=labels[first.node.label])
     node.append(predicate)
     if counts := first.node.counts:
@@ -133,10 +144,11 @@ def _node(first: Block, predicate: Element, labels: Mapping[Any, str]) -> Elemen
         )
     for block in blocks(first):
         if block.rest is None and block is not first:
-            node.append(_node(block, Element("True"), labels))
+            node.append(_node(block, Element("True"), labels, places))
         elif isinstance(split := block.node, Split):
             for condition, then in block.cases:
-                node.append(_node(then, _predicate(split.feature, condition), labels))
+                field = places.get(split.feature, split.feature)
+                node.append(_node(then, _predicate(field, condition), labels, places))
     return node
 
 

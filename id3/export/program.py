@@ -1,11 +1,13 @@
 """A tree as code: its conditions in infix notation, and a function's body of `if` and `return`."""
 
 from collections.abc import Callable, Iterator, Mapping
+from datetime import date
 from typing import Any, NamedTuple, assert_never
 
 import attrs
 
 from id3.export.outline import Block, blocks, merged, outline
+from id3.tree.features import Domain, domains_of
 from id3.tree.nodes import Split, Tree
 from id3.tree.routing import Between, Condition, NoneOf, OneOf, Test, Threshold, tested_type
 from id3.tree.traverse import tests_of
@@ -54,10 +56,10 @@ def spell(condition: Condition, cell: str, syntax: Syntax, literal: Callable[[Va
 
 
 class Reader(NamedTuple):
-    """A function of the exported module that takes a cell from a row."""
+    """A function of the exported module that takes a cell from a row, and those that it calls."""
 
     name: str
-    source: str
+    sources: tuple[str, ...]
 
 
 @attrs.frozen(kw_only=True)
@@ -71,30 +73,47 @@ class Language:
     begin: str
     end: tuple[str, ...]
     answer: str
+    comment: str
     indent: str
-    readers: Mapping[ValueType | None, Reader]  # for categories of a type, or for any cell
-    float_reader: Reader  # for thresholds
+    readers: Mapping[ValueType | None, Reader]  # for the values of a test, or for any cell
+    float_reader: Reader  # for a threshold that is a number
+    word_reader: Reader  # for text that spells bools; it is also given the two words
 
-    def reader(self, test: Test) -> Reader:
+    def reader(self, test: Test, column: Domain) -> Reader:
         """The function that reads a cell for this test."""
-        return self.float_reader if isinstance(test, Threshold) else self.readers[tested_type(test)]
+        known = tested_type(test)
+        if known == "numbers" and isinstance(test, Threshold):
+            return self.float_reader
+        return self.word_reader if known == "text" and column.spells_bools else self.readers[known]
 
 
 def body(tree: Tree[Any], language: Language, labels: Mapping[Any, str]) -> str:
     """The statements that take a `row` to its label, given the source of each label."""
     of_floats = attrs.evolve(language.syntax, missing=language.is_nan)
+    columns = domains_of(tree)
+
+    def read(split: Split[Any]) -> str:
+        column = columns[split.feature]
+        reader = language.reader(split.test, column)
+        words = map(column.spelt, (False, True)) if reader is language.word_reader else ()
+        arguments = (language.literal(str(text)) for text in (column.name, *words))
+        return language.read.format(reader.name, ", ".join(arguments))
+
+    def begin(test: Test, condition: Condition) -> str:
+        syntax = of_floats if isinstance(test, Threshold) else language.syntax
+        line = language.begin.format(spell(condition, "cell", syntax, language.literal))
+        if isinstance(test, Threshold) and isinstance(test.value, date):
+            return line + language.comment.format(test.value)
+        return line
 
     def lines(first: Block, margin: str) -> Iterator[str]:
         for block in blocks(first):
             if block.rest is None or not isinstance(block.node, Split):
                 yield margin + language.answer.format(labels[block.node.label])
                 return
-            reader = language.reader(block.node.test).name
-            syntax = of_floats if isinstance(block.node.test, Threshold) else language.syntax
-            yield margin + language.read.format(reader, language.literal(block.node.feature))
+            yield margin + read(block.node)
             for condition, then in merged(block.cases):
-                test = spell(condition, "cell", syntax, language.literal)
-                yield margin + language.begin.format(test)
+                yield margin + begin(block.node.test, condition)
                 yield from lines(then, margin + language.indent)
                 yield from (margin + line for line in language.end)
 
@@ -102,8 +121,12 @@ def body(tree: Tree[Any], language: Language, labels: Mapping[Any, str]) -> str:
 
 
 def readers(tree: Tree[Any], language: Language) -> list[str]:
-    """The source of each reader that the body calls. All call the one for any cell."""
-    used = {language.reader(test) for tests in tests_of(tree).values() for test in tests}
-    needed = used | {language.readers[None]} if used else used
-    every = dict.fromkeys([language.float_reader, *language.readers.values()])
-    return [reader.source for reader in every if reader in needed]
+    """The source of each function that the body needs, before those that it calls."""
+    columns = domains_of(tree)
+    used = {
+        language.reader(test, columns[name])
+        for name, tests in tests_of(tree).items()
+        for test in tests
+    }
+    sources = [source for reader in sorted(used) for source in reader.sources]
+    return list(dict.fromkeys(reversed(sources)))[::-1]

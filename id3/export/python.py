@@ -58,7 +58,7 @@ _IMPORTS = "from collections.abc import Mapping"
 _READERS_IMPORTS = """\
 import math
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 from enum import Enum
 from numbers import Complex, Number, Real
 from typing import Any
@@ -70,35 +70,63 @@ _TEXT = """\
 def _text(row: Mapping[str, object], name: str) -> Any:
     cell = _cell(row, name)
     if cell is not None and not isinstance(cell, str):
-        raise TypeError(f"column {name!r}: got {cell!r}, but the tree knows text here")
+        raise _mismatch(name, cell, "text")
     return cell
 """
 
 _NUMBER = """\
 def _number(row: Mapping[str, object], name: str) -> Any:
     cell = _cell(row, name)
-    if isinstance(cell, str):
-        raise TypeError(f"column {name!r}: got {cell!r}, but the tree knows no text here")
+    if isinstance(cell, str | date):
+        raise _mismatch(name, cell, "numbers or bools")
     return cell
 """
 
 _FLOAT = """\
 def _float(row: Mapping[str, object], name: str) -> Any:
     cell = _cell(row, name)
-    if isinstance(cell, str):
-        raise TypeError(f"column {name!r}: got {cell!r}, but the tree knows numbers here")
+    if isinstance(cell, str | date):
+        raise _mismatch(name, cell, "numbers")
     return math.nan if cell is None else as_float(cell)
+"""
+
+_WORD = """\
+def _word(row: Mapping[str, object], name: str, false: str, true: str) -> Any:
+    cell = _cell(row, name)
+    return (false, true)[cell] if isinstance(cell, bool) else _text(row, name)
+"""
+
+_TIME = '''\
+def _time(row: Mapping[str, object], name: str, zoned: bool = False) -> float:
+    """A date or a time as its microseconds since 1970."""
+    cell = _cell(row, name)
+    if cell is None:
+        return math.nan
+    time = datetime(cell.year, cell.month, cell.day) if type(cell) is date else cell
+    if not isinstance(time, datetime) or (time.utcoffset() is not None) != zoned:
+        raise _mismatch(name, cell, "times with a zone" if zoned else "times without a zone")
+    start = datetime(1970, 1, 1, tzinfo=UTC if zoned else None)
+    return float((time - start) // timedelta(microseconds=1))
+'''
+
+_INSTANT = """\
+def _instant(row: Mapping[str, object], name: str) -> float:
+    return _time(row, name, zoned=True)
 """
 
 _CELL = '''\
 def _cell(row: Mapping[str, Any], name: str) -> Any:
-    """A cell as text, a number, a bool or None."""
+    """A cell as text, a number, a bool, a date or None."""
     if name not in row:
         raise KeyError(f"the row has no {name!r}; give it a value, or None for missing")
     try:
         return normalise_cell(row[name])
     except TypeError as error:
         raise TypeError(f"column {name!r}: {error}") from None
+
+
+def _mismatch(name: str, cell: object, known: str) -> TypeError:
+    return TypeError(f"column {name!r}: got {cell!r}, but the tree knows {known} here")
 '''
 
 _PYTHON = Language(
@@ -118,12 +146,17 @@ _PYTHON = Language(
     begin="if {}:",
     end=(),
     answer="return {}",
+    comment="  # {}",
     indent="    ",
     readers={
-        "text": Reader("_text", _TEXT),
-        "numbers": Reader("_number", _NUMBER),
-        "bools": Reader("_number", _NUMBER),
-        None: Reader("_cell", _CELL),
+        "text": Reader("_text", (_TEXT, _CELL)),
+        "numbers": Reader("_number", (_NUMBER, _CELL)),
+        "bools": Reader("_number", (_NUMBER, _CELL)),
+        "dates": Reader("_time", (_TIME, _CELL)),
+        "timestamps": Reader("_time", (_TIME, _CELL)),
+        "instants": Reader("_instant", (_INSTANT, _TIME, _CELL)),
+        None: Reader("_cell", (_CELL,)),
     },
-    float_reader=Reader("_float", _FLOAT),
+    float_reader=Reader("_float", (_FLOAT, _CELL)),
+    word_reader=Reader("_word", (_WORD, _TEXT, _CELL)),
 )

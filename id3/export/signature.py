@@ -7,6 +7,7 @@ from typing import Any
 from id3.errors import ExportError
 from id3.tree.features import Domain, domains_of, tested_domains
 from id3.tree.nodes import Tree
+from id3.tree.times import TIME_TYPES
 from id3.tree.traverse import labels_of
 from id3.tree.values import Value, as_float
 from id3.wording import short_repr
@@ -18,7 +19,7 @@ _UNUSED = Domain("unused")
 def inputs(tree: Tree[Any], target: str) -> list[Domain]:
     """The columns that a tree tests, each of one type."""
     for column in (found := list(tested_domains(tree).values())):
-        if len(column.types) > 1:
+        if len(column.types) > 1 and column.types != {"dates", "timestamps"}:
             raise ExportError(
                 f"a column has one type in {target}, but the tree tests {short_repr(column.name)} "
                 f"as {' and as '.join(sorted(column.types))}; make its tests agree"
@@ -34,6 +35,11 @@ def float64_inputs(tree: Tree[Any], target: str) -> list[Domain]:
             raise ExportError(f"{target} cannot hold the name ''; choose another")
         check_float64(column, target)
     return found
+
+
+def cuts_times(column: Domain) -> bool:
+    """Whether some threshold on this column is a date or a time."""
+    return column.type in TIME_TYPES and bool(column.thresholds)
 
 
 def check_float64(column: Domain, target: str) -> None:

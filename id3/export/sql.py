@@ -1,7 +1,9 @@
 """A tree as a SQL query or expression."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from datetime import date
+from functools import partial
+from typing import Any, cast
 
 import attrs
 
@@ -9,11 +11,13 @@ from id3.errors import ExportError, OptionError
 from id3.export.dialects import DIALECTS, Dialect, DialectName
 from id3.export.outline import Block, blocks, merged, outline
 from id3.export.program import Syntax, spell
-from id3.export.signature import check_float64, inputs, outputs
+from id3.export.signature import check_float64, cuts_times, inputs, outputs
+from id3.export.times import last_time
 from id3.tree.features import Domain
 from id3.tree.nodes import Split, Tree
 from id3.tree.routing import Between, Condition
 from id3.tree.schema import fresh_name
+from id3.tree.times import TIME_TYPES, time_type
 from id3.tree.values import Value, as_float
 from id3.wording import short_repr
 
@@ -98,8 +102,11 @@ def _expression(tree: Tree[Any], columns: list[Domain], qualifier: str, engine: 
     }
     names = {column.name: qualifier + engine.name(column.name) for column in columns}
     tests = {column.name: _tester(column, names[column.name], engine) for column in columns}
-    guards = [] if engine.typed else [_type_guard(c, names[c.name]) for c in columns]
-    lines = [*filter(None, guards), *_Writer(tests, labels).arms(outline(tree), "  ", ())]
+    guards = [_type_guard(column, names[column.name], engine) for column in columns]
+    lines = [
+        *(f"  {guard}" for guard in guards if guard),
+        *_Writer(tests, labels).arms(outline(tree), "  ", ()),
+    ]
     if len(lines) == 1:
         return lines[0].removeprefix("  ELSE ")
     case = "\n".join(["CASE", *lines, "END"])
@@ -113,7 +120,11 @@ def _tester(column: Domain, name: str, engine: Dialect) -> Callable[[Condition],
     """What writes the conditions on one column."""
     if column.type in ("text", "bools"):
         return lambda condition: spell(condition, name, _SQL, engine.literal)
+    if column.type in TIME_TYPES:
+        return partial(_time_test, name, engine)
     as_is = column.type is None or _needs_integers(column.categories)
+    is_flag = column.info.type == "flags" and column.thresholds == (0.5,)
+    cell = (engine.as_flag if is_flag else engine.as_float).format(name)
     if not as_is:
         check_float64(column, engine.title)
 
@@ -123,9 +134,19 @@ def _tester(column: Domain, name: str, engine: Dialect) -> Callable[[Condition],
     def test(condition: Condition) -> str:
         if as_is and not isinstance(condition, Between):
             return spell(condition, engine.without_nan.format(name), _SQL, engine.literal)
-        return spell(condition, engine.as_float.format(name), _SQL, number)
+        return spell(condition, cell, _SQL, number)
 
     return test
+
+
+def _time_test(name: str, engine: Dialect, condition: Condition) -> str:
+    """A way out of a threshold, which has one bound, or else a test for missing."""
+    if not isinstance(condition, Between):
+        return spell(condition, name, _SQL, engine.literal)
+    bound = last_time(cast(date, condition.low or condition.high))
+    cell = engine.as_time[time_type(bound)].format(name)
+    test = f"{cell} {'>' if condition.low else '<='} {engine.literal(bound)}"
+    return f"{test} OR {name} IS NULL" if condition.missing else test
 
 
 def _needs_integers(categories: tuple[Value, ...]) -> bool:
@@ -134,12 +155,21 @@ def _needs_integers(categories: tuple[Value, ...]) -> bool:
     return len(sizes) == len(categories) and 2**53 <= max(sizes, default=0) < 10**38
 
 
-def _type_guard(column: Domain, name: str) -> str | None:
-    """SQLite lets a cell be of any type, and would read the text "n/a" as the number 0."""
-    if column.type is None:
+def _type_guard(column: Domain, name: str, engine: Dialect) -> str | None:
+    """The arm that stops a cell which the engine would convert without a word.
+
+    SQLite would read the text "n/a" as the number 0. The others would add or drop a time's zone
+    by the session's.
+    """
+    if cuts_times(column):
+        zoned = column.type == "instants"
+        known = f"times {'with' if zoned else 'without'} a zone"
+        message = engine.literal(f"column {short_repr(column.name)} must hold {known}")
+        return (engine.zoned_guard if zoned else engine.naive_guard).format(name, message=message)
+    if engine.typed or column.type in (None, *TIME_TYPES):
         return None
     types = "'text'" if column.type == "text" else "'integer', 'real'"
-    return f"  WHEN typeof({name}) NOT IN ({types}, 'null') THEN NULL"
+    return f"WHEN typeof({name}) NOT IN ({types}, 'null') THEN NULL"
 
 
 @attrs.frozen

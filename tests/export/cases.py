@@ -3,25 +3,34 @@
 import math
 import random
 import sys
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 from enum import Enum
 from functools import cache, cached_property
+from itertools import product
 
 import attrs
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from hypothesis import Phase, given, seed, settings, strategies as st
 from sklearn import datasets
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold, strategies
+from id3.tree.features import domains_of
 from id3.tree.predict import follow
+from id3.tree.schema import ColumnInfo
 from id3.tree.traverse import tests_of as splits_of
 from id3.tree.values import normalise_cell
 from tests.samples import WEATHER_TREE, chain, reference_set
 
 SQL = {"sqlite", "duckdb", "postgres", "spark"}
 PMML = {"pypmml", "jpmml"}
+
+DAY, NOON = date(2024, 2, 29), datetime(2024, 2, 29, 12)
+INSTANT = datetime(2024, 3, 31, 1, tzinfo=UTC)  # Europe's clocks go forward
 
 AWKWARD = (
     *("it's", 'say "hi"', "`tick`", "back\\slash", "ends\\", "\\'", "\\n", "\\u0041", "''"),
@@ -62,9 +71,8 @@ def named(label):
 def probes(tree, start=None):
     """For each split, rows that reach it and differ in the cell that it tests."""
     tests = splits_of(tree)
-    kinds = dict(zip(tree.schema.names, tree.schema.kinds, strict=True)) if tree.schema else {}
-    start = start or dict.fromkeys(kinds or tests or ["unused"])
-    others = {name: _others(found, kinds.get(name)) for name, found in tests.items()}
+    start = start or dict.fromkeys(domains_of(tree) or ["unused"])
+    others = {name: _others(found, domains_of(tree)[name].type) for name, found in tests.items()}
     filled = {name: cells[-2] for name, cells in others.items()}  # gives each column its type
     rows, stack = [start, start | filled], [(tree, start)]
     while stack:
@@ -92,14 +100,34 @@ def _edges(test):
 
 
 def _around(number):
+    if isinstance(number, date):
+        return _around_time(number)
     return [float(number), *(math.nextafter(number, to) for to in (math.inf, -math.inf))]
+
+
+def _around_time(time):
+    """A time and its neighbours, as far as the calendar goes; instants in several zones."""
+    if not isinstance(time, datetime):
+        steps = [timedelta(days) for days in (0, 1, -1)]
+    else:
+        steps = [timedelta(microseconds=each) for each in (0, 1, -1, 16, 17, 1000, -1000)]
+    found = []
+    for step, minutes in product(steps, (0, 345, -570)):
+        with suppress(OverflowError):
+            zone = timezone(timedelta(minutes=minutes))
+            zoned = getattr(time, "tzinfo", None)
+            found.append((time + step).astimezone(zone) if zoned else time + step)
+    return found
 
 
 def _others(tests, kind):
     """Unseen and missing cells of a column's type."""
-    known = next(
-        (cell for test in tests for cell in _edges(test)), 0.0 if kind == "numeric" else ""
-    )
+    samples = {"numbers": 0.0, "dates": DAY, "timestamps": NOON, "instants": INSTANT}
+    known = next((cell for test in tests for cell in _edges(test)), samples.get(kind, ""))
+    if isinstance(known, datetime) and known.tzinfo:
+        return [None, datetime(1, 1, 2, tzinfo=UTC), datetime(9999, 12, 30, tzinfo=UTC)]
+    if isinstance(known, date):
+        return [None, type(known).min, type(known).max]
     if isinstance(known, str):
         return [None, "unseen", known.swapcase(), f"{known} ", ""]
     return [None, False, True] if isinstance(known, bool) else [None, math.nan, math.inf, -math.inf]
@@ -272,6 +300,84 @@ def numbers():
             [{"c": "a", "x": "a"}, {"c": "b", "x": 1}],
             refused_by=SQL | float64,
         ),
+    ]
+
+
+@cache
+def ordered():
+    """Dates, timestamps, instants, flags and ordered categories."""
+    days = [date(1, 1, 1), date(1582, 10, 4), date(1969, 12, 31), DAY, date(6010, 7, 1), date.max]
+    before_1970 = datetime(1969, 12, 31, 23, 59, 59, 999_500)
+    moments = [datetime(900, 3, 1, 1), before_1970, datetime(2024, 1, 1), NOON]
+    moments += [NOON.replace(microsecond=1500), datetime(9000, 1, 1, 0, 0, 1)]
+    instants = [INSTANT, *(moment.replace(tzinfo=UTC) for moment in moments)]
+    ends = [datetime.combine(day, datetime.max.time()) for day in days]
+    late = [each for end in ends for each in _around(end)]
+    midnights = [day for moment in moments for day in _around(moment.date())]
+    nanoseconds = [
+        pd.Timestamp(time) + pd.Timedelta(step, "ns")
+        for time in (*ends[2:4], before_1970, NOON)
+        for step in (-1, 0, 999, 1000)
+    ]
+    in_ns = {"types": {"x": pa.timestamp("ns")}, "not_for": {"spark", "postgres"}}
+    both = Split("x", Threshold(DAY, 1), [ladder([NOON]), Leaf(7)])
+    chance = random.Random(0)
+    spread = [date.fromordinal(chance.randrange(1, 3_000_000)) for _ in range(24)]
+    present = Split("x", IsMissing(), [Leaf("missing"), Leaf("present")])
+    of_dates = Schema(["x"], ["numeric"], columns={"x": ColumnInfo(type="dates")})
+    return [
+        Case("dates", ladder(days)),
+        Case("every month", ladder([date(1900, month, 1) for month in range(1, 13)] + spread)),
+        Case("timestamps", ladder(moments)),
+        Case("instants", ladder(instants)),
+        Case("timestamps against dates", ladder(days), _column("x", late)),
+        Case("dates against timestamps", ladder(moments), _column("x", midnights)),
+        Case("a date and a timestamp", both, _column("x", [*_around(NOON), *_around(ends[3])])),
+        Case("nanoseconds against dates", ladder(days), _column("x", nanoseconds), **in_ns),
+        Case("nanoseconds", ladder(moments), _column("x", nanoseconds), **in_ns),
+        Case("a missing date", attrs.evolve(present, schema=of_dates)),
+        Case("a name with braces", Split("{0} 'a'", Threshold(DAY, 0), [Leaf(0), Leaf(1)])),
+        Case("deep instants", _nested_instants(8, 0), not_for=PMML | SQL - {"sqlite"}),
+        *(
+            case
+            for name, first in (("dates", DAY), ("timestamps", NOON), ("instants", INSTANT))
+            for case in _learnt(f"learnt {name}", _history(first), ["when", "amount", "y"])
+        ),
+        *_flags_and_levels(),
+    ]
+
+
+def _nested_instants(depth, first):
+    if depth == 0:
+        return Leaf(first)
+    middle = first + 2 ** (depth - 1)
+    halves = [_nested_instants(depth - 1, start) for start in (first, middle)]
+    return Split("x", Threshold(INSTANT + timedelta(hours=middle), depth % 2), halves)
+
+
+def _history(first):
+    chance = random.Random(0)
+    steps = [timedelta(days=chance.uniform(0, 90)) for _ in range(80)]
+    return [
+        (None if at % 9 == 0 else first + step, at % 7, step.days // 20 + (at % 7 > 4))
+        for at, step in enumerate(steps)
+    ]
+
+
+def _flags_and_levels():
+    flag = id3.fit([(0, "approve"), (1, "decline")] * 2, ["x", "y"])
+    sizes = ["XS", "S", "M", "L", "XL", "XXL"]
+    sold = [("S", "no"), ("M", "no"), ("L", "yes"), ("XXL", "no"), (None, "yes")]
+    ordered = id3.fit(sold, ["x", "y"], kinds={"x": sizes})
+    ranked = id3.fit([(3, "a"), (1, "a"), (4, "b")], ["x", "y"], kinds={"x": [9, 3, 1, 4, 2]})
+    assert [id3.predict(flag, [x]) for x in (-1, 2)] == ["approve", "decline"]
+    assert [id3.predict(ranked, [x]) for x in (9, 2)] == ["a", "b"]
+    return [
+        Case("a flag", flag),
+        Case("an integer flag", flag, _column("x", [-1, 0, 1, 2]), types={"x": pa.int64()}),
+        Case("a bool for a flag", flag, _column("x", [False, True]), not_for={"pypmml"}),
+        Case("ordered text", ordered, _column("x", [*sizes, "unseen"])),
+        Case("ordered numbers", ranked, _column("x", range(11)), types={"x": pa.int64()}),
     ]
 
 

@@ -1,19 +1,22 @@
 """Real engines, each behind the same two calls.
 
 `export(tree)` gives the tree in the engine's form. `score(jobs)` takes pairs of that and a case,
-and gives for each a list of (label, probabilities or None), one for each row.
+and gives for each a list of (label, probabilities or None), one for each row. The label is None
+where the engine refuses the row.
 """
 
 import importlib.util
 import json
 import os
 import pickle
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import closing, contextmanager
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +31,7 @@ from id3.tree.values import normalise_cell
 
 HERE = Path(__file__).parent
 TABLE = "order"  # a keyword
+ZONE = "Asia/Kathmandu"  # of each session, which no answer may depend on
 
 
 class Engine(NamedTuple):
@@ -50,9 +54,38 @@ def arrow(case):
     """A case's rows as a table, after a column that numbers them."""
     columns = {"position": pa.array(range(len(case.rows)))}
     for name in case.rows[0]:
-        column = pa.array([row[name] for row in case.rows], case.types.get(name))
+        cells = [row[name] for row in case.rows]
+        if any(isinstance(cell, datetime) for cell in cells):
+            cells = [_in_utc(_as_datetime(cell)) for cell in cells]
+        column = pa.array(cells, case.types.get(name))
         columns[name] = column.cast(pa.string()) if column.type == pa.null() else column
     return pa.table(columns)
+
+
+def _as_datetime(cell):
+    return datetime(cell.year, cell.month, cell.day) if type(cell) is date else cell
+
+
+def _in_utc(cell):
+    return cell.astimezone(UTC) if cell and cell.tzinfo else cell
+
+
+def iso(time, at):
+    """A time as text, spelt in one of several ways by its row's number."""
+    if type(time) is date:
+        return time.isoformat()
+    text = time.isoformat("T "[at % 2])
+    if at % 3 == 0:
+        text = re.sub(r"(\.\d+?)0+\b", r"\1", text)  # no needless zeros
+        text = re.sub(r"(?<=[T ]\d\d:\d\d):00(?!\.)", "", text)
+    return text.replace("+00:00", "Z") if at % 5 < 3 else text
+
+
+def with_iso_times(rows):
+    return [
+        {name: iso(cell, at) if isinstance(cell, date) else cell for name, cell in row.items()}
+        for at, row in enumerate(rows)
+    ]
 
 
 def quoted(name):
@@ -60,11 +93,11 @@ def quoted(name):
 
 
 def sql_engine(dialect, select, table=TABLE):
-    """`select(query, table)` gives the names and the rows of a query's result."""
+    """`select(query, table, rows)` gives the names and the rows of a query's result."""
 
     def score(query, case):
         data = arrow(case)
-        names, rows = select(query, data)
+        names, rows = select(query, data, case.rows)
         assert (len(names), names[0], names[-1]) == (data.num_columns + 1, "position", "prediction")
         return [(row[-1], None) for row in sorted(rows, key=lambda row: row[0])]
 
@@ -75,16 +108,26 @@ def fetched(cursor):
     return [column[0] for column in cursor.description], cursor.fetchall()
 
 
+def _rows(table):
+    """Without their times, which Python may not be able to hold in the session's zone."""
+    nothing = [None] * table.num_rows
+    columns = (nothing if pa.types.is_temporal(c.type) else c.to_pylist() for c in table.columns)
+    return list(zip(*columns, strict=True))
+
+
 @contextmanager
 def sqlite(absent, folder):
-    def select(query, data):
+    def select(query, data, rows):
         with closing(sqlite3.connect(":memory:")) as db:
             db.execute(
                 f"CREATE TABLE {quoted(TABLE)} ({', '.join(map(quoted, data.column_names))})"
             )
             db.executemany(
                 f"INSERT INTO {quoted(TABLE)} VALUES ({', '.join('?' * data.num_columns)})",
-                (list(map(normalise_cell, row.values())) for row in data.to_pylist()),
+                (
+                    [at, *map(normalise_cell, row.values())]
+                    for at, row in enumerate(with_iso_times(rows))
+                ),
             )
             return fetched(db.execute(f"SELECT * FROM (SELECT * FROM ({query}))"))
 
@@ -97,12 +140,14 @@ def duckdb(absent, folder):
     needs(absent, module="duckdb")
     import duckdb
 
-    def select(query, data):
+    def select(query, data, rows):
         pq.write_table(data, folder / "rows.parquet")
         db.read_parquet(str(folder / "rows.parquet")).create_view(TABLE)
-        return fetched(db.execute(query))
+        result = db.sql(query).to_arrow_table()
+        return result.column_names, _rows(result)
 
     with duckdb.connect(config={"threads": 1}) as db:
+        db.execute(f"SET TimeZone = '{ZONE}'")
         yield sql_engine("duckdb", select, ("memory", "main", TABLE))
 
 
@@ -114,8 +159,10 @@ def postgres(absent, folder):
     import psycopg
 
     types = {"string": "text", "double": "float8", "float": "float4", "int64": "int8"}
+    types |= {"date32[day]": "date", "timestamp[us]": "timestamp"}
+    types |= {"timestamp[us, tz=UTC]": "timestamptz"}
 
-    def select(query, data):
+    def select(query, data, rows):
         declared = (
             f"{quoted(f.name)} {types.get(str(f.type), str(f.type).replace('128', ''))}"
             for f in data.schema
@@ -128,6 +175,7 @@ def postgres(absent, folder):
             return fetched(cursor.execute(query))
 
     with psycopg.connect(os.environ["ID3_TEST_POSTGRES"]) as db:
+        db.execute(f"SET TimeZone = '{ZONE}'")
         db.execute("SET jit = off")  # compiling a large tree takes far longer than running it
         yield sql_engine("postgres", select, f"pg_temp.{TABLE}")
 
@@ -137,12 +185,12 @@ def spark(absent, folder):
     needs(absent, module="pyspark", program="java")
     from pyspark.sql import SparkSession
 
-    def select(query, data):
+    def select(query, data, rows):
         path = folder / f"{len(list(folder.iterdir()))}.parquet"
         pq.write_table(data.rename_columns([f"c{at}" for at in range(data.num_columns)]), path)
         session.read.parquet(str(path)).toDF(*data.column_names).createOrReplaceTempView(TABLE)
         result = session.sql(query)
-        return result.columns, result.collect()
+        return result.columns, _rows(result.toArrow())
 
     options = {
         "spark.master": "local[1]",
@@ -151,6 +199,7 @@ def spark(absent, folder):
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.log.level": "OFF",
+        "spark.sql.session.timeZone": ZONE,
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
     }
     with pytest.MonkeyPatch.context() as patch:
@@ -166,7 +215,10 @@ def pmml_engine(module):
         needs(absent, module=module, program="java")
 
         def score(jobs):
-            given = [(document, [_as_float64(row) for row in case.rows]) for document, case in jobs]
+            given = [
+                (document, [_as_float64(row) for row in with_iso_times(case.rows)])
+                for document, case in jobs
+            ]
             (folder / "jobs").write_bytes(pickle.dumps(given))
             command = [sys.executable, HERE / "pmml_readers.py", module, folder / "jobs"]
             subprocess.run(command, check=True)
@@ -202,6 +254,9 @@ def onnx(absent, folder):
                 feed[column.name] = np.array(
                     [about["missing"] if c is None else c for c in cells], object
                 )
+            elif column.name in (times := json.loads(about["times"])):
+                start = datetime.fromisoformat(times[column.name].split("microseconds since ")[1])
+                feed[column.name] = np.array([_microseconds(c, start) for c in cells], np.float64)
             else:
                 feed[column.name] = np.array(cells, np.float64)
         labels, table = (output.tolist() for output in session.run(None, feed))
@@ -212,6 +267,10 @@ def onnx(absent, folder):
         ]
 
     yield Engine(id3.to_onnx, each(score))
+
+
+def _microseconds(cell, start):
+    return cell and (_as_datetime(normalise_cell(cell)) - start) // timedelta(microseconds=1)
 
 
 def python_predictor(source):
@@ -237,14 +296,17 @@ def node(absent, folder):
         given = []
         for at, (source, case) in enumerate(jobs):
             (folder / f"{at}.mjs").write_text(source, encoding="utf-8")
-            given.append([{name: _tagged(cell) for name, cell in row.items()} for row in case.rows])
+            rows = with_iso_times(case.rows)
+            given.append([{name: _tagged(cell) for name, cell in row.items()} for row in rows])
         done = subprocess.run(
             ["node", HERE / "score.mjs", folder],
             input=json.dumps(given).encode(),
             stdout=subprocess.PIPE,
+            env=os.environ | {"TZ": ZONE},
             check=True,
         )
         read = {"string": str, "boolean": "true".__eq__, "number": float, "bigint": int}
+        read["undefined"] = lambda text: None
         return [
             [(read[kind](text), None) for kind, text in rows] for rows in json.loads(done.stdout)
         ]

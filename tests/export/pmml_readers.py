@@ -5,7 +5,9 @@ by each row's label and probabilities.
 """
 
 import pickle
+import re
 import sys
+from collections import defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -36,6 +38,15 @@ def pypmml(document):
     return score
 
 
+def _unless_refused(score, row):
+    try:
+        return score(row)
+    except Exception as error:
+        if not re.search("expected the ISO text|pattern could not be compiled", str(error)):
+            raise
+        return defaultdict(lambda: None)
+
+
 def answers(reader, document, rows):
     score = reader(document)
     root = ElementTree.fromstring(document)
@@ -49,7 +60,7 @@ def answers(reader, document, rows):
     }
     return [
         (result[prediction.get("name")], {label: result[name] for name, label in labels.items()})
-        for result in map(score, rows)
+        for result in (_unless_refused(score, row) for row in rows)
     ]
 
 

@@ -8,9 +8,14 @@ const untagged = (cell) =>
 const results = [];
 for (const [at, rows] of JSON.parse(readFileSync(0, "utf8")).entries()) {
   const { predict } = await import(pathToFileURL(`${process.argv[2]}/${at}.mjs`));
-  const labels = rows.map((row) =>
-    predict(Object.fromEntries(Object.entries(row).map(([name, cell]) => [name, untagged(cell)]))),
-  );
+  const labels = rows.map((row) => {
+    const cells = Object.entries(row).map(([name, cell]) => [name, untagged(cell)]);
+    try {
+      return predict(Object.fromEntries(cells));
+    } catch (error) {
+      if (!error.message.includes("but the tree knows")) throw error;
+    }
+  });
   results.push(labels.map((label) => [typeof label, String(label)]));
 }
 console.log(JSON.stringify(results));

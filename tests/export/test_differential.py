@@ -1,6 +1,7 @@
 """Every target, on its real engine, answers every row as `id3.predict` does."""
 
 import re
+from datetime import datetime
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.export import cases
 from tests.export.engines import ENGINES
 from tests.samples import ROOT, chain
 
-SUITES = ["shapes", "large", "texts", "numbers", "generated", "bundled", "reference"]
+SUITES = ["shapes", "large", "texts", "numbers", "ordered", "generated", "bundled", "reference"]
 
 
 @pytest.fixture(scope="module", params=ENGINES)
@@ -40,6 +41,44 @@ def test_a_threshold_that_is_one_float_out_is_noticed(target):
     right, wrong = (Split("x", Threshold(x), [Leaf("a"), Leaf("b")]) for x in (1.0, 1 + 2**-52))
     found = differing(name, engine, [(engine.export(wrong), cases.Case("stump", right))])
     assert [row for row, *_ in found["stump"]] == [{"x": 1 + 2**-52}]
+
+
+@pytest.mark.parametrize("target", ["sqlite", "node", *sorted(cases.PMML)], indirect=True)
+def test_text_is_read_as_a_time_only_if_it_is_one_of_the_right_kind(target):
+    _, engine = target
+    junk = ["", "n/a", "now", "29/02/2024", "2024-2-9", "2023-02-29", "2024-04-31", "20240229"]
+    junk += ["2024-02-29T24:00", "2024-02-29  12:00", "2024-02-29T12:00:001", "12:00", "2460000.5"]
+    naive = [*junk, "2024-02-29T12:00Z", "2024-02-29 12:00:00.5+01:00"]
+    zoned = [*junk, *(f"{text}Z" for text in junk), "2024-02-29", "2024-02-29T12:00:00.5"]
+    trials = [(cases.DAY, naive), (cases.NOON, naive), (cases.INSTANT, zoned)]
+    trials += [(cases.DAY, [20240229]), (cases.NOON, ["2024-02-29T12:00:00.000000999"])]
+    trials += [(cases.INSTANT, ["2024-03-31T03:00:00.000000999+02:00"])]
+    given = [cases.Case("", cases.ladder([time]), [{"x": x} for x in xs]) for time, xs in trials]
+    scored = engine.score([(engine.export(case.tree), case) for case in given])
+    found = [answer[0] for answers in scored for answer in answers]
+    assert found == [None] * (len(found) - 2) + [0, 0]
+
+
+@pytest.mark.parametrize("target", ["duckdb", "postgres", "spark"], indirect=True)
+def test_sql_does_not_add_or_drop_a_zone_by_that_of_the_session(target):
+    name, engine = target
+    pairs = [(cases.INSTANT, cases.DAY), (cases.INSTANT, cases.NOON)]
+    if name != "spark":  # whose usual type for times without a zone is the one for instants
+        pairs += [(cell, time) for time, cell in pairs]
+    for time, cell in pairs:
+        tree = cases.ladder([time])
+        with pytest.raises(Exception, match=r"must hold times with|with time zone\[\]"):
+            engine.score([(engine.export(tree), cases.Case("", tree, [{"x": cell}]))])
+
+
+@pytest.mark.parametrize("target", ["spark"], indirect=True)
+def test_spark_reads_its_usual_timestamps_on_the_clock_that_it_shows(target):
+    from pyspark.sql import SparkSession
+
+    rows = "VALUES (TIMESTAMP '2024-02-29 23:59:59'), (TIMESTAMP '2024-03-01 00:00:01') AS t(x)"
+    for time in (cases.DAY, datetime(2024, 3, 1)):
+        query = f"SELECT {id3.to_sql(cases.ladder([time]), dialect='spark')} FROM {rows}"
+        assert [row[0] for row in SparkSession.active().sql(query).collect()] == [0, 1]
 
 
 @pytest.mark.parametrize("target", ["spark"], indirect=True)

@@ -2,10 +2,11 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 from collections import defaultdict
-from datetime import date
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from enum import Enum, IntEnum, StrEnum
 from fractions import Fraction
@@ -17,7 +18,7 @@ from hypothesis import given, strategies as st
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Split, Threshold, strategies
-from tests.export.cases import fan, named
+from tests.export.cases import DAY, INSTANT, NOON, fan, named
 from tests.export.engines import needs, python_predictor
 from tests.samples import WEATHER_TREE
 
@@ -29,6 +30,9 @@ TREES = [
     Split("x", IsMissing(), [Leaf("missing"), Leaf("present")]),
     Split("x", Categories([[None]]), [Leaf("missing")], label="present"),
     Split("x", Categories([["a"]], otherwise=0), [Leaf("any text")]),
+    fan("x", ["FALSE", "True"]),
+    fan("x", ["true"]),
+    *(Split("x", Threshold(time, 1), [Leaf("old"), Leaf("new")]) for time in (DAY, NOON, INSTANT)),
 ]
 
 CELLS = [
@@ -38,6 +42,8 @@ CELLS = [
     Decimal("sNaN"),
     *(pd.NA, pd.NaT, Enum("E", {"A": "a"}).A, IntEnum("E", "A").A, StrEnum("E", "A").A),
     *(b"a", [1], 1j, date(2020, 1, 1), np.datetime64(1, "ns"), np.array([1]), np.array(1)),
+    *(DAY, NOON, NOON.replace(hour=13), INSTANT, np.datetime64("NaT"), np.datetime64("2024-03-01")),
+    *(pd.Timestamp(NOON), pd.Timestamp("2024-03-31 03:01", tz="Europe/Paris"), "2024-03-01"),
 ]
 
 
@@ -85,7 +91,8 @@ def test_javascript_treats_every_kind_of_cell_as_predict_does(absent, tmp_path):
         "2 ** 60": 2**60,
         "10n ** 400n": 10**400,
     }
-    cells |= {"[1]": [1], "new Date(0)": date(1970, 1, 1)}
+    cells |= {"[1]": [1], "new Date(1)": datetime(1970, 1, 1, 0, 0, 0, 1000, UTC)}
+    cells |= {"new Date(NaN)": [], "new Date(2e12)": datetime.fromtimestamp(2e9, UTC)}
     rows = {"{}": {}, "Object.create({ x: 1 })": {}}
     rows |= {f"{{ x: {source} }}": {"x": cell} for source, cell in cells.items()}
     for at, tree in enumerate(TREES):
@@ -101,10 +108,41 @@ def test_javascript_treats_every_kind_of_cell_as_predict_does(absent, tmp_path):
             }}
           }})));
         }}""")
-    lines = subprocess.check_output(["node", tmp_path / "main.mjs"]).splitlines()
+    lines = run_node(tmp_path / "main.mjs", "Asia/Kathmandu").splitlines()
     for tree, line in zip(TREES, lines, strict=True):
         expected = [outcome(lambda row, t=tree: id3.predict(t, row), row) for row in rows.values()]
         assert json.loads(line) == expected
+
+
+def run_node(script, zone):
+    return subprocess.check_output(["node", script], env=os.environ | {"TZ": zone}, text=True)
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/Los_Angeles", "Asia/Kathmandu"])
+def test_javascript_takes_a_date_object_only_where_its_meaning_is_plain(zone, absent, tmp_path):
+    needs(absent, program="node")
+    fine = INSTANT.replace(microsecond=500)
+    unless_refused = (lambda answer: answer) if zone == "UTC" else (lambda answer: "refused")
+    trials = [
+        (DAY, 'new Date("2024-02-29")', "old"),
+        (DAY, 'new Date("2024-03-01")', "new"),
+        (DAY, "new Date(2024, 1, 29)", "old"),
+        (DAY, "new Date(2024, 2, 1)", "new"),
+        (DAY, "new Date(2024, 1, 29, 23)", unless_refused("old")),
+        (NOON, "new Date(2024, 1, 29, 12)", unless_refused("old")),
+        (NOON, "new Date(2024, 1, 29, 12, 0, 0, 1)", unless_refused("new")),
+        (fine, 'new Date("2024-03-31T03:00:00.000+02:00")', "old"),
+        (fine, 'new Date("2024-03-31T03:00:00.001+02:00")', "new"),
+    ]
+    lines = []
+    for at, (time, cell, _) in enumerate(trials):
+        tree = Split("x", Threshold(time), [Leaf("old"), Leaf("new")])
+        (tmp_path / f"{at}.mjs").write_text(id3.to_javascript(tree), encoding="utf-8")
+        lines.append(f"""
+            try {{ console.log((await import("./{at}.mjs")).predict({{ x: {cell} }})); }}
+            catch (error) {{ console.log(/without a zone/.test(error) ? "refused" : error); }}""")
+    (tmp_path / "main.mjs").write_text("".join(lines))
+    assert run_node(tmp_path / "main.mjs", zone).split() == [answer for *_, answer in trials]
 
 
 def test_javascript_reads_like_the_tree():
@@ -116,7 +154,7 @@ export function predict(row) {
     return "yes";
   }
   if (cell === "rainy") {
-    cell = text(row, "windy");
+    cell = word(row, "windy", "FALSE", "TRUE");
 """
     assert expected in id3.to_javascript(WEATHER_TREE)
 
