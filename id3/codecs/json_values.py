@@ -25,22 +25,22 @@ _SAFE = 2**53 - 1  # up to here, no two integers are one float64
 _PLAIN = 2  # the last version of `marshal` that does not mark which parts are one object
 _INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}
 _UNSEEN = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"  # besides what JSON escapes itself
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
+_quoted = json.encoder.encode_basestring
 
 
 def written(value: Value | None) -> str:
     """The JSON of a scalar."""
+    if type(value) is str and value.isprintable():
+        return _quoted(value)
     if type(value) is int:
         if -_SAFE <= value <= _SAFE:
             return str(value)
         check_limit("bits in an integer", value.bit_length(), ExportError)
         return f'{{"number": "{value}"}}'
     if type(value) is float:
-        return repr(value) if math.isfinite(value) else f'{{"number": "{_quoted(value)}"}}'
+        return repr(value) if math.isfinite(value) else f'{{"number": "{json.dumps(value)}"}}'
     if type(value) is not str:
         return "null" if value is None else "true" if value else "false"
-    if value.isprintable():
-        return _quoted(value)
     if re.search("[\ud800-\udbff][\udc00-\udfff]", value):
         raise ExportError(
             f"{short_repr(value)} has the two halves of a surrogate pair, which JSON reads as one "
@@ -237,5 +237,5 @@ def expected(what: str, value: object) -> FormatError:
     if type(value) in (bytes, list):
         got = "an object" if type(value) is bytes else "an array"
     else:
-        got = _quoted(value) if value is None or type(value) is bool else short_repr(value)
+        got = json.dumps(value) if value is None or type(value) is bool else short_repr(value)
     return FormatError(f"expected {what}, but got {got}")

@@ -3,8 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
@@ -15,14 +14,12 @@ from id3.errors import ExportError
 from id3.tree.nodes import Split, Tree, walk
 from id3.tree.records import memoised, stored_schema
 from id3.tree.routing import Categories, Test, Threshold
-from id3.tree.schema import NO_INFO, ColumnInfo, FileInfo, Schema, time_columns
+from id3.tree.schema import ColumnInfo, FileInfo, Schema, time_columns
 from id3.tree.times import DAY, TimeType
 from id3.tree.values import L, ValueType, limit_of, value_type, widest_type
 from id3.wording import short_repr
 
-Info = TypeVar("Info", ColumnInfo, FileInfo)
-
-_PLAIN_FILE = FileInfo()
+_FILE_DEFAULTS = attrs.asdict(FileInfo(), recurse=False)
 
 
 def to_json(tree: Tree[L]) -> str:
@@ -50,7 +47,8 @@ def _document(tree: Tree[Any]) -> str:
     document = "".join(pieces)
     if not document.isascii():
         check_limit("bytes", len(document.encode()), ExportError)
-    check_spelt(re.findall('{"number": "(.*?)"', document), ExportError)
+    if spelt := re.findall('{"number": "(.*?)"', document):
+        check_spelt(spelt, ExportError)
     return document
 
 
@@ -96,7 +94,7 @@ def _schema(schema: Schema | None) -> str:
     )
     lines = [f'"label": {written(schema.label)}', f'"features": [{features}\n    ]']
     if schema.file:
-        lines.append(f'"file": {{{", ".join(_members(schema.file, _PLAIN_FILE))}}}')
+        lines.append(f'"file": {_file(schema.file)}')
     if schema.costs:
         lines.append(f'"costs": {_value([(*pair, cost) for pair, cost in schema.costs.items()])}')
     if schema.weight_scale != 1:
@@ -105,16 +103,24 @@ def _schema(schema: Schema | None) -> str:
 
 
 def _column(info: ColumnInfo) -> str:
-    return "".join([f", {member}" for member in _members(info, NO_INFO)])
+    """What follows a feature's name and kind: all that is known of it."""
+    return (
+        (f', "type": "{info.type}"' if info.type else "")
+        + ("" if info.gaps is None else f', "gaps": {written(info.gaps)}')
+        + (f', "order": {_value(info.order)}' if info.order else "")
+        + (f', "date_order": "{info.date_order}"' if info.date_order else "")
+        + ("" if info.unit is None else f', "unit": {written(info.unit)}')
+    )
 
 
-def _members(info: Info, defaults: Info) -> list[str]:
-    """The keys and values of the fields that differ from their defaults."""
-    return [
-        f'"{field.name}": {_value(value)}'
-        for field in attrs.fields(type(info))
-        if (value := getattr(info, field.name)) != getattr(defaults, field.name)
+def _file(file: FileInfo) -> str:
+    """The fields that differ from their defaults."""
+    members = [
+        f'"{key}": {_value(value)}'
+        for key, default in _FILE_DEFAULTS.items()
+        if (value := getattr(file, key)) != default
     ]
+    return f"{{{', '.join(members)}}}"
 
 
 def _value(value: Any) -> str:
@@ -122,11 +128,17 @@ def _value(value: Any) -> str:
     return f"[{', '.join(map(_value, value))}]" if is_array else written(value)
 
 
+class _LabelTexts(dict[Any, str]):
+    """The JSON of each label, written when first asked for. `1` cannot meet `True` in one tree."""
+
+    def __missing__(self, label: Any) -> str:
+        return self.setdefault(label, written(label))
+
+
 def _nodes(nodes: list[Tree[Any]], schema: Schema | None) -> Iterator[str]:
     """The pieces of every node's line. A part that nodes share is written once."""
-    label = cache(written)  # labels are of one type, so `1` cannot meet `True`
-    feature = cache(lambda name: f'    {{"feature": {written(name)}, "test": ')
-    test = memoised(_test)
+    label = _LabelTexts().__getitem__
+    feature, test = memoised(_feature), memoised(_test)
     times = time_columns(schema)
 
     @memoised
@@ -146,6 +158,10 @@ def _nodes(nodes: list[Tree[Any]], schema: Schema | None) -> Iterator[str]:
         yield label(node.label)
         yield counts(node.counts)
         yield "},\n"
+
+
+def _feature(name: str) -> str:
+    return f'    {{"feature": {written(name)}, "test": '
 
 
 def _test(test: Test, time: TimeType | None = None) -> str:

@@ -12,10 +12,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from click.testing import CliRunner
 from hypothesis import example, given, strategies as st
 
 import id3
 from id3 import Categories, ColumnInfo, FileInfo, IsMissing, Leaf, Schema, Split, Threshold
+from id3.cli import main
 from id3.sklearn import ID3Classifier
 from id3.tree.records import reduced
 from id3.tree.schema import COLUMN_TYPES, DATE_ORDERS, KINDS
@@ -292,3 +294,28 @@ def test_damaged_tables_are_refused(table, new, message):
     arguments[table] = new
     with pytest.raises(id3.FormatError, match=message):
         id3.from_pickle(pickle.dumps(Call(*arguments)))
+
+
+ODD_ENCODINGS = ["", "\0", "\ud800", "../os", "\x1b[2J", "zlib", "rot13", "idna", "punycode", "undefined", "unicode_escape", "utf-32"]  # fmt: skip
+ODD_SEPARATORS = ["", "\0", "\ud800", "\n", '"', "\\", "(a*)*b", "\x1b", "1"]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [FileInfo(encoding=each) for each in ODD_ENCODINGS] + [FileInfo(separator=each) for each in ODD_SEPARATORS],
+    ids=lambda file: ascii((file.encoding, file.separator)),
+)  # fmt: skip
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_model_with_an_odd_notation_gives_the_right_answers_or_a_message(
+    tmp_path, file, encoding
+):
+    model, rows = tmp_path / "model.json", tmp_path / "rows.csv"
+    schema = Schema(["x", "town"], ["numeric", "categorical"], file=file)
+    id3.save(questions([("x", Threshold(2))], schema), model)
+    rows.write_text("x,town\n1,Köln\n3,Bonn\n", encoding=encoding)
+    result = CliRunner().invoke(main, ["predict", str(model), str(rows)], catch_exceptions=False)
+    if result.exit_code:
+        assert result.stderr.startswith("Error: ")
+        assert result.stderr.replace("\n", "").isprintable()
+    else:
+        assert [line.split(",")[-1] for line in result.stdout.splitlines()[-2:]] == ["yes", "no"]
