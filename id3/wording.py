@@ -51,10 +51,17 @@ def format_quantity(number: int, noun: str, plural: str = "") -> str:
 
 
 def format_counts(counts: Mapping[Any, float]) -> str:
-    """Counts, as in `no 5, yes 9`."""
-    return ", ".join(
-        f"{format_value(label)} {format_weight(weight)}" for label, weight in counts.items()
-    )
+    """Counts, as in `no 5, yes 9`; or `0: 5, 1: 9`, where a label could run into its count."""
+    labels = list(map(format_value, counts))
+    joint = ": " if any(label[-1].isdigit() for label in labels) else " "
+    return ", ".join(map(joint.join, zip(labels, map(format_weight, counts.values()), strict=True)))
+
+
+def format_percent(share: float) -> str:
+    """A share, to one decimal. Only all is 100%, and only none is 0%."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
 
 
 def format_table(rows: Sequence[Sequence[str]]) -> str:

@@ -8,12 +8,13 @@ from datetime import date
 from difflib import get_close_matches
 from enum import Enum
 from itertools import pairwise
-from operator import le, lt
+from operator import ge, gt, le, lt
 from typing import Any, final
 
 import attrs
 
 from id3.errors import ColumnError, DataTypeError, OptionError
+from id3.reason.bool_words import label_words
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, finest_time, intersection
 from id3.reason.moments import just_before
 from id3.reason.sample import example_moment
@@ -25,6 +26,7 @@ from id3.tree.times import TIME_TYPES
 from id3.tree.traverse import labels_of
 from id3.tree.values import (
     Cell,
+    Value,
     as_float,
     int_if_whole,
     label_type,
@@ -34,23 +36,23 @@ from id3.tree.values import (
     value_type,
     wrong_type,
 )
-from id3.wording import short_repr
+from id3.wording import format_list, short_repr
 
 
 @final
 @attrs.frozen(kw_only=True)
 class Range:
-    """All numbers or times within the given bounds; with `missing`, also a missing cell.
+    """All numbers, times or levels within the given bounds; with `missing`, also a missing cell.
 
     Numbers include fractions. Against a bound that is a date, a time counts as its day.
 
     >>> under_age, working_age = Range(below=18), Range(at_least=18, at_most=65)
     """
 
-    above: float | date | None = None
-    at_least: float | date | None = None
-    below: float | date | None = None
-    at_most: float | date | None = None
+    above: float | date | str | None = None
+    at_least: float | date | str | None = None
+    below: float | date | str | None = None
+    at_most: float | date | str | None = None
     missing: bool = False
 
     def __repr__(self) -> str:
@@ -61,6 +63,8 @@ class Range:
 def checked_label(tree: Tree[Any], label: object) -> Any:
     """A label as the tree would give it. One that cannot be meant is an error."""
     wanted, labels = normalise_label(label), labels_of(tree)
+    if type(wanted) is bool and (words := label_words(tree)):
+        return next((word for word in words if words[word] is wanted), str(wanted))
     if label_type(wanted) != label_type(labels[0]):
         raise DataTypeError(
             f"the label {short_repr(label)} is not of the type of the tree's labels, "
@@ -109,6 +113,8 @@ def constrained(where: object, domains: Domains) -> dict[str, CellSet]:
 
 
 def _allowed(name: str, constraint: object, domain: Domain) -> CellSet:
+    if isinstance(constraint, Range) and domain.info.order and domain.type == "text":
+        return _levels_within(name, constraint, domain.info.order)
     bounded = isinstance(constraint, range | Between | Range)
     if (bounded and domain.type in ("text", "bools")) or (
         isinstance(constraint, range) and domain.type in TIME_TYPES
@@ -194,7 +200,7 @@ def _listed(name: str, values: Iterable[object], domain: Domain) -> tuple[tuple[
         raise OptionError(
             f"column {short_repr(name)}: values must be a tuple, but got {short_repr(values)}"
         )
-    cells = [checked_cell(value, name) for value in values]
+    cells = [domain.spelt(checked_cell(value, name)) for value in values]
     present: list[Any] = [cell for cell in cells if cell is not None]
     _check_types(name, present, domain)
     if domain.type == "text":
@@ -234,6 +240,22 @@ def _interval(name: str, span: Range, domain: Domain) -> CellSet:
     if intersection(all_cells(domain), cells) is None:
         return CellSet(among=())
     return cells._replace(missing=bool(span.missing))
+
+
+def _levels_within(name: str, span: Range, order: tuple[Value, ...]) -> CellSet:
+    bounds = {gt: span.above, ge: span.at_least, lt: span.below, le: span.at_most}
+    within = set(range(len(order)))
+    for compares, given in bounds.items():
+        if given is None:
+            continue
+        if (level := checked_cell(given, name)) not in order:
+            raise OptionError(
+                f"column {short_repr(name)}: a bound must be one of its levels, "
+                f"{format_list(order)}, but is {short_repr(given)}"
+            )
+        bound = order.index(level)
+        within = {at for at in within if compares(at, bound)}
+    return CellSet(sorted(order[at] for at in within), missing=bool(span.missing and within))
 
 
 def _times_within(*bounds: Any) -> CellSet:

@@ -6,12 +6,14 @@ from typing import Any, Generic, TypeAlias, final
 
 import attrs
 
+from id3.reason.bool_words import label_words, with_bools_of
 from id3.reason.reduced import Reduced, ReducedSplit, reduced
 from id3.reason.regions import Choice, Region, cheapest, ends
-from id3.reason.rules import Clause, describer
+from id3.reason.rules import Clause, clause_context, describer, gaps_footnote
 from id3.reason.sample import example_row, oddness
-from id3.tree.features import joint_domains
+from id3.tree.features import Domains, joint_domains
 from id3.tree.nodes import L_co, Tree
+from id3.tree.text import phrasing
 from id3.tree.traverse import labels_of
 from id3.tree.values import Cell, L
 from id3.wording import format_value
@@ -41,7 +43,7 @@ class Changes(tuple[Change[L_co], ...]):
     __slots__ = ()
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self))
+        return "\n".join([*map(str, self), *gaps_footnote(self)])
 
 
 def difference(a: Tree[Any], b: Tree[Any]) -> dict[str, Cell] | None:
@@ -52,8 +54,7 @@ def difference(a: Tree[Any], b: Tree[Any]) -> dict[str, Cell] | None:
     >>> id3.difference(weather, weather) is None
     True
     """
-    domains = joint_domains(a, b)
-    first, second = reduced([a, b], domains)
+    (first, second), domains = _comparable(a, b)
     region = Region(domains)
     found = cheapest(
         (first, second),
@@ -73,17 +74,24 @@ def differences(old: Tree[L], new: Tree[L]) -> Changes[L]:
     if outlook = sunny and humidity = high then no -> yes
     if outlook = sunny and (humidity not in {high, normal}, or missing) then no -> yes
     """
-    domains = joint_domains(old, new)
-    first, second = reduced([old, new], domains)
+    (first, second), domains = _comparable(old, new)
     region = Region(domains)
     describe, was, now = describer(region, domains), _label_reader(old), _label_reader(new)
     orders = {tree.schema.names: tree.schema for tree in (old, new) if tree.schema}
     schema = next(iter(orders.values())) if len(orders) == 1 else None  # for positional rows
+    context = clause_context(schema, phrasing(old, new), domains)
     return Changes(
-        Change(describe(), was(a), now(b), schema=schema)
+        Change(describe(), was(a), now(b), context=context)
         for a, b in ends((first, second), partial(_choice, region), region)
         if a is not b
     )
+
+
+def _comparable(a: Tree[Any], b: Tree[Any]) -> tuple[list[Reduced], Domains]:
+    """The reduced forms of two trees, and the features of the rows that both can read."""
+    trees = with_bools_of(b, a), with_bools_of(a, b)
+    domains = joint_domains(*trees)
+    return reduced(trees, domains), domains
 
 
 def _choice(region: Region, pair: _Pair) -> Choice[_Pair] | None:
@@ -99,6 +107,7 @@ def _choice(region: Region, pair: _Pair) -> Choice[_Pair] | None:
 
 
 def _label_reader(tree: Tree[L]) -> Callable[[Any], L]:
-    """Reads an `Answer` as this tree gives it: one answer stands for both 1 and 1.0."""
-    own = {label: label for label in labels_of(tree)}
+    """Reads a reduced leaf as this tree gives it: one stands for 1 and 1.0, or True and TRUE."""
+    own: dict[Any, L] = {label: label for label in labels_of(tree)}
+    own |= {flag: word for word, flag in label_words(tree).items()}
     return lambda answer: own[answer.label]

@@ -5,11 +5,14 @@ from typing import Any, Generic, cast, final
 
 import attrs
 
-from id3.tree.nodes import L_co, Split, Tree
-from id3.tree.predict import follow
-from id3.tree.routing import Condition, OneOf, branch, fallback
+from id3.tree.features import domains_of
+from id3.tree.nodes import L_co, Split, Tree, cached
+from id3.tree.predict import follow, is_known
+from id3.tree.routing import Condition, OneOf, branch, fallback, tested_type
 from id3.tree.rows import Row, cell_of, named_cells
-from id3.tree.text import format_condition
+from id3.tree.schema import column_info
+from id3.tree.text import EXACT_PHRASING, Phrasing, phrasing
+from id3.tree.traverse import child_ids
 from id3.tree.values import Cell, L
 from id3.wording import format_counts, format_value
 
@@ -19,8 +22,8 @@ from id3.wording import format_counts, format_value
 class Step(Generic[L_co]):
     """One split on a row's path: the row's `value` of `feature` meets `condition`.
 
-    `counts` are those of the node that the step leads to. `known` is false where the split does not
-    know the value, and `fallback` is true where the split then answers itself.
+    The step leads to the node with the id `node`, which has the `counts`. `known` is false where
+    the split does not know the value, and `fallback` is true where the split then answers itself.
     """
 
     feature: str
@@ -29,30 +32,43 @@ class Step(Generic[L_co]):
     counts: Mapping[L_co, float]
     known: bool
     fallback: bool
+    node: int = attrs.field(default=0, eq=False)  # where the step is, and not what it is
+    _phrasing: Phrasing = attrs.field(
+        alias="phrasing", default=EXACT_PHRASING, kw_only=True, eq=False, repr=False
+    )
 
     def __str__(self) -> str:
         fact = f"{format_value(self.feature)} is {format_value(self.value)}"
+        condition = self._phrasing.words(self.feature, self.condition)
         if self.fallback:
             words = f"{fact}, which this split does not know, so it answers itself"
+        elif self.value is None and self._phrasing.leaves_unsaid(self.feature, self.condition):
+            words = (
+                f"{fact}, as it never was in training, so it takes the heaviest branch, {condition}"
+            )
         elif not self.known:
             words = f"{fact}, which this split does not know, so it takes the branch for others"
         elif self.condition == (
             OneOf((), True) if self.value is None else OneOf((cast(Any, self.value),))
         ):
-            words = format_condition(self.feature, self.condition)
+            words = condition
         else:
-            words = f"{fact}, so {format_condition(self.feature, self.condition)}"
+            words = f"{fact}, so {condition}"
         return words + _counted(self.counts)
 
 
 @final
 @attrs.frozen
 class Explanation(Generic[L_co]):
-    """A row's `steps` from the root, and the `label` and `counts` of the node that answers."""
+    """A row's `steps` from the root, and the `label`, `counts` and id of the `node` that answers.
+
+    With the format `#`, each line starts with the id of the node that it leads to.
+    """
 
     steps: tuple[Step[L_co], ...]
     label: L_co
     counts: Mapping[L_co, float]
+    node: int = 0
 
     @property
     def known(self) -> bool:
@@ -63,6 +79,12 @@ class Explanation(Generic[L_co]):
         return "\n".join(
             [*map(str, self.steps), f"-> {format_value(self.label)}{_counted(self.counts)}"]
         )
+
+    def __format__(self, spec: str) -> str:
+        if spec != "#":
+            return format(str(self), spec)
+        ids = [*(step.node for step in self.steps), self.node]
+        return "\n".join(map("#{} {}".format, ids, str(self).split("\n")))
 
 
 def explain(tree: Tree[L], row: Row) -> Explanation[L]:
@@ -75,16 +97,27 @@ def explain(tree: Tree[L], row: Row) -> Explanation[L]:
     """
     path = follow(tree, row)
     cells = named_cells(row, tree.schema)
-    steps = (_step(node, cell_of(cells, node.feature)) for node in path if isinstance(node, Split))
-    return Explanation(tuple(steps), path[-1].label, path[-1].counts)
+    steps, at = [], 0
+    for node in path:
+        if isinstance(node, Split):
+            steps.append(_step(tree, node, at, cell_of(cells, node.feature)))
+            at = steps[-1].node
+    return Explanation(tuple(steps), path[-1].label, path[-1].counts, at)
 
 
-def _step(split: Split[L], cell: Cell) -> Step[L]:
+def _step(tree: Tree[L], split: Split[L], split_id: int, cell: Cell) -> Step[L]:
+    if type(cell) is bool and tested_type(split.test) == "text":
+        cell = domains_of(tree)[split.feature].spelt(cell)
     child = split.test.route(cell)
     condition = fallback(split.test) if child is None else branch(split.test, child)
     assert condition is not None
     counts = split.counts if child is None else split.children[child].counts
-    return Step(split.feature, cell, condition, counts, split.test.knows(cell), child is None)
+    node = split_id if child is None else child_ids(tree)[split_id][child]
+    known = is_known(cell, split.test, column_info(tree.schema, split.feature))
+    phrases = cached(tree, phrasing)
+    return Step(
+        split.feature, cell, condition, counts, known, child is None, node, phrasing=phrases
+    )
 
 
 def _counted(counts: Mapping[Any, float]) -> str:

@@ -1,7 +1,7 @@
 """A tree as if-then rules, whose conditions can be printed, and tried on a row."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import starmap
 from typing import Generic, TypeAlias, final
 
@@ -10,15 +10,30 @@ import attrs
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, conditions_of, holds
 from id3.reason.regions import Fallback, Place, Region, answering, numbered_ends
 from id3.tree.features import Domains, domains_of
-from id3.tree.nodes import L_co, Tree
-from id3.tree.routing import Between, Condition
-from id3.tree.rows import Row, cell_of, named_cells
+from id3.tree.nodes import L_co, Tree, cached
+from id3.tree.routing import Between, Condition, OneOf
+from id3.tree.rows import Row, cell_of, checked_cell, named_cells
 from id3.tree.schema import Schema
-from id3.tree.text import format_condition
+from id3.tree.text import EXACT_PHRASING, Phrasing, phrasing
 from id3.tree.values import L, ValueType, int_if_whole, value_type
-from id3.wording import format_value, format_weight
+from id3.wording import format_percent, format_value, format_weight
 
 Conditions: TypeAlias = tuple[tuple[str, Condition], ...]
+
+
+@attrs.frozen
+class ClauseContext:
+    """What the clauses of a tree need to know of it, to read a row and to print."""
+
+    schema: Schema | None = None
+    phrasing: Phrasing = EXACT_PHRASING
+    spelling_bools: Domains = attrs.Factory(dict)
+
+
+def clause_context(schema: Schema | None, phrases: Phrasing, domains: Domains) -> ClauseContext:
+    """The context of clauses on these features."""
+    spelling = {name: domain for name, domain in domains.items() if domain.spells_bools}
+    return ClauseContext(schema, phrases, spelling)
 
 
 @attrs.frozen
@@ -26,32 +41,40 @@ class Clause:
     """The rows that meet all `conditions`, which are pairs of a feature and a condition."""
 
     conditions: Conditions
-    _schema: Schema | None = attrs.field(
-        alias="schema", default=None, kw_only=True, eq=False, repr=False
+    _context: ClauseContext = attrs.field(
+        alias="context", factory=ClauseContext, kw_only=True, eq=False, repr=False
     )
 
     def matches(self, row: Row) -> bool:
         """Whether a row, given as to `predict`, meets every condition."""
-        cells = named_cells(row, self._schema)
+        cells = named_cells(row, self._context.schema)
         for feature, condition in self.conditions:
-            cell = cell_of(cells, feature, _type_in(condition))
-            if not holds(cell_set(condition), cell):
+            cell = cell_of(cells, feature)
+            if domain := self._context.spelling_bools.get(feature):
+                cell = domain.spelt(cell)
+            if not holds(cell_set(condition), checked_cell(cell, feature, _type_in(condition))):
                 return False
         return True
 
     @property
     def reason(self) -> str:
         """The conditions in words, or `always` where there are none."""
-        return " and ".join(self._phrases()) or "always"
+        words, several = self._context.phrasing.words, len(self.conditions) > 1
+        return (
+            " and ".join([words(*each, enclosed=several) for each in self.conditions]) or "always"
+        )
 
     def _premise(self) -> str:
         return f"if {self.reason} then" if self.conditions else "always"
 
-    def _phrases(self) -> Iterator[str]:
-        for feature, condition in self.conditions:
-            words = format_condition(feature, condition)
-            two_ways = condition.missing and (isinstance(condition, Between) or condition.values)
-            yield f"({words})" if two_ways and len(self.conditions) > 1 else words
+
+def gaps_footnote(clauses: Sequence[Clause], *, needed: bool = False) -> list[str]:
+    """The line that says where gaps go, if it is `needed` or some clause leaves that unsaid."""
+    for clause in clauses:
+        phrases = clause._context.phrasing
+        if needed or any(starmap(phrases.leaves_unsaid, clause.conditions)):
+            return [f"({phrases.gaps})"]
+    return []
 
 
 @final
@@ -76,19 +99,35 @@ class Rule(Clause, Generic[L_co]):
         notes = ["fallback"] if self.fallback else []
         if self.counts:
             notes += [] if self.fallback else [f"support {format_weight(self.support)}"]
-            notes.append(f"confidence {_percent(self.confidence)}")
+            notes.append(f"confidence {format_percent(self.confidence)}")
         words = f"{self._premise()} {format_value(self.label)}"
         return f"{words}  [{', '.join(notes)}]" if notes else words
+
+    def __format__(self, spec: str) -> str:
+        return f"#{self.node} {self}" if spec == "#" else format(str(self), spec)
+
+    def _is_for_unseen_gaps(self) -> bool:
+        """Whether the rule holds only gaps that stop at a split, of a column that had none."""
+        gaps = self._context.phrasing.gaps
+        only_missing = (name for name, each in self.conditions if each == OneOf((), missing=True))
+        return self.fallback and not gaps.features.isdisjoint(only_missing)
 
 
 @final
 class Rules(tuple[Rule[L_co], ...]):
-    """A tuple of rules that prints one to a line."""
+    """A tuple of rules that prints one to a line; with the format `#`, each after its node's id.
+
+    One last line stands for the rules of gaps in columns that had none in training.
+    """
 
     __slots__ = ()
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self))
+        return format(self)
+
+    def __format__(self, spec: str) -> str:
+        lines = [format(rule, spec) for rule in self if not rule._is_for_unseen_gaps()]
+        return "\n".join(lines + gaps_footnote(self, needed=len(lines) < len(self)))
 
 
 def rules(tree: Tree[L]) -> Rules[L]:
@@ -100,6 +139,7 @@ def rules(tree: Tree[L]) -> Rules[L]:
     domains = domains_of(tree)
     region = Region(domains)
     describe = describer(region, domains)
+    context = clause_context(tree.schema, cached(tree, phrasing), domains)
 
     def rule(place: Place[L], node_id: int) -> Rule[L]:
         node, fallback = answering(place), isinstance(place, Fallback)
@@ -114,7 +154,7 @@ def rules(tree: Tree[L]) -> Rules[L]:
             confidence,
             fallback,
             node_id,
-            schema=tree.schema,
+            context=context,
         )
 
     found = starmap(rule, numbered_ends(tree, region))
@@ -130,11 +170,6 @@ def _type_in(condition: Condition) -> ValueType | None:
 def reasons(tree: Tree[L]) -> Mapping[int, str]:
     """The `reason` of each node that can answer, by its id, in the order of the ids."""
     return dict(sorted((rule.node, rule.reason) for rule in rules(tree)))
-
-
-def _percent(share: float) -> str:
-    """To one decimal. Only certainty is 100%."""
-    return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
 
 
 def describer(region: Region, domains: Domains) -> Callable[[], Conditions]:

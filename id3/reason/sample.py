@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import partial
 from itertools import chain, count
+from operator import itemgetter
 from typing import Any, cast
 
 from id3.reason.cell_sets import CellSet, all_cells, has_present, holds, members, numbers
@@ -14,20 +15,42 @@ from id3.tree.times import DAY, TimeType, microseconds
 from id3.tree.values import Cell, Value, as_float, int_if_whole, place_of
 
 ORDINARY, UNSEEN, MISSING = range(3)
+NO_FLAG = 2**20  # a flag that is neither 0 nor 1 is odder than all else in a row together
 _SOME_DAY = microseconds(date(2000, 1, 1))
 
 
 def oddness(cells: CellSet, domain: Domain) -> int:
-    """How odd the best example must be: `ORDINARY`, an `UNSEEN` category, or `MISSING`."""
+    """How odd the best example must be: `ORDINARY`, `UNSEEN`, `MISSING` or `NO_FLAG`."""
     if not has_present(cells):
         return MISSING
+    if _is_flag(domain) and not any(holds(cells, flag) for flag in (0, 1)):
+        return MISSING if cells.missing else NO_FLAG
     if (
         cells.among is not None
         or domain.numeric
         or sum(map(len, cells.barred)) < len(domain.categories)
     ):
         return ORDINARY
-    return ORDINARY if any(holds(cells, value) for value in domain.categories) else UNSEEN
+    return ORDINARY if any(holds(cells, value) for value in _known(domain)) else UNSEEN
+
+
+def _is_flag(domain: Domain) -> bool:
+    return domain.info.type == "flags" and domain.type == "numbers"
+
+
+def _known(domain: Domain) -> tuple[Value, ...]:
+    """The values to offer first: those of a flag, or the categories, which may be in order."""
+    if domain.numeric:
+        return (0, 1) if _is_flag(domain) else ()
+    return domain.info.order + domain.categories
+
+
+def nearest_level(cells: CellSet, domain: Domain, near: Cell) -> tuple[int, Value] | None:
+    """How many steps from `near` the nearest level of a set is, and that level; if it has one."""
+    order = domain.info.order
+    start = order.index(near) if near in order else 0
+    held = ((abs(at - start), level) for at, level in enumerate(order) if holds(cells, level))
+    return min(held, key=itemgetter(0), default=None)
 
 
 def example_row(region: Mapping[str, CellSet], domains: Domains) -> dict[str, Cell]:
@@ -41,18 +64,19 @@ def example_row(region: Mapping[str, CellSet], domains: Domains) -> dict[str, Ce
 
 
 def example(cells: CellSet, domain: Domain, near: Cell = None) -> Cell:
-    """A known category or a round number if there is one; of numbers, one close to `near`."""
-    if not has_present(cells):
+    """A known category or a round number if there is one; of ordered values, one near `near`."""
+    if oddness(cells, domain) == MISSING:
         return None
+    if level := nearest_level(cells, domain, near):
+        return level[1]
     if cells.time:
         moment = example_moment(cells, cells.time, domain, near)
         return time_of(
             moment, "dates" if domain.type == "dates" and not moment % DAY else cells.time
         )
-    known = () if domain.numeric else domain.categories
-    listed: Iterator[Any] = (
-        (value for value in known if holds(cells, value)) if cells.among is None else members(cells)
-    )
+    listed: Iterator[Any] = (value for value in _known(domain) if holds(cells, value))
+    if cells.among is not None and not (_is_flag(domain) and oddness(cells, domain) == ORDINARY):
+        listed = members(cells)
     if domain.type == "numbers" and isinstance(near, int | float):
         found = min(listed, key=partial(_gap, near), default=None)
     else:

@@ -9,10 +9,10 @@ from id3.errors import OptionError
 from id3.reason.cell_sets import CellSet, all_cells, holds
 from id3.reason.constraints import check_feature, checked_label, constrained
 from id3.reason.regions import Region, answering, cheapest, tree_choices
-from id3.reason.sample import MISSING, UNSEEN, example, example_row, oddness
+from id3.reason.sample import MISSING, UNSEEN, example, example_row, nearest_level, oddness
 from id3.tree.features import Domain, domains_of
 from id3.tree.nodes import Tree
-from id3.tree.rows import Row, cell_of, in_column, named_cells
+from id3.tree.rows import Row, cell_of, checked_cell, in_column, named_cells
 from id3.tree.values import Cell, L, as_float, place_of, wrong_type
 from id3.wording import short_repr
 
@@ -45,8 +45,9 @@ def counterfactual(
 ) -> dict[str, Any] | None:
     """`row` with the fewest features changed so that it gets `label`; None if no change does it.
 
-    Features in `fixed` keep their values, and none becomes missing. A category that the tree has
-    never seen is made up only where that saves a change, and with `unseen=False` not even then.
+    Features in `fixed` keep their values, none becomes missing, and a flag becomes only 0 or 1.
+    A category that the tree has never seen is made up only where that saves a change, and with
+    `unseen=False` not even then.
 
     >>> id3.counterfactual(weather, ("sunny", "hot", "high", "FALSE"), "yes", fixed=["outlook"])
     {'outlook': 'sunny', 'temperature': 'hot', 'humidity': 'normal', 'windy': 'FALSE'}
@@ -54,24 +55,33 @@ def counterfactual(
     domains = domains_of(tree)
     given = named_cells(row, tree.schema)
     now = {name: _cell(given, name, domain) for name, domain in domains.items() if domain.tested}
+    bools = {
+        name: _bools_by_word(domains[name]) for name in now if now[name] != cell_of(given, name)
+    }
     held = _fixed_names(fixed, {**domains, **given})
 
     def price(name: str, cells: CellSet) -> int | None:
         if holds(cells, now[name]):
             return 0
         odd = oddness(cells, domains[name])
-        if name in held or odd == MISSING or (odd == UNSEEN and not unseen):
+        if name in held or odd >= MISSING or (odd == UNSEEN and not unseen):
             return None
         return _CHANGE + odd * _MADE_UP + _distance(now[name], cells, domains[name])
 
-    found = _reach(tree, label, Region(domains), price)
+    words = {name: CellSet(sorted(map(str, each))) for name, each in bools.items()}
+    found = _reach(tree, label, Region(domains, words), price)
     if found is None:
         return None
-    return dict(given) | {
-        name: example(cells, domains[name], near=now[name])
-        for name, cells in found.items()
-        if not holds(cells, now[name])
-    }
+    changed = dict(given)
+    for name, cells in found.items():
+        if not holds(cells, now[name]):
+            cell = example(cells, domains[name], near=now[name])
+            changed[name] = bools[name][cell] if name in bools else cell
+    return changed
+
+
+def _bools_by_word(domain: Domain) -> Mapping[Cell, bool]:
+    return {domain.spelt(flag): flag for flag in (False, True)}
 
 
 def _reach(
@@ -86,7 +96,7 @@ def _reach(
 
 def _cell(row: Mapping[str, Any], name: str, domain: Domain) -> Cell:
     """A cell, checked even off the row's own path, as a change may lead to any split."""
-    cell = cell_of(row, name, domain.type)
+    cell = checked_cell(domain.spelt(cell_of(row, name)), name, domain.type)
     if not holds(all_cells(domain), cell):
         raise in_column(name, wrong_type(cell, "bools"))
     return cell
@@ -103,7 +113,10 @@ def _fixed_names(fixed: Iterable[str], features: Mapping[Any, object]) -> set[st
 
 
 def _distance(cell: Cell, cells: CellSet, domain: Domain) -> int:
-    """The share of a feature's thresholds that a cell must cross to get into `cells`."""
+    """The share of a feature's thresholds or levels that a cell must cross to get into `cells`."""
+    if cell in (order := domain.info.order):
+        level = nearest_level(cells, domain, cell)
+        return _ALL_THRESHOLDS * (level[0] if level else len(order)) // max(1, len(order) - 1)
     if not domain.thresholds or not isinstance(cell, int | float | date):
         return 0
     cuts, among = domain.thresholds, cells.among

@@ -22,28 +22,30 @@ _LONGEST_SIDE = 32_000  # in pixels; Graphviz shrinks a longer picture, however 
 _MOST_PIXELS = 80_000_000  # image libraries start to refuse pictures a little above this
 
 
-def to_dot(tree: Tree[L], *, max_depth: int | None = None) -> str:
+def to_dot(tree: Tree[L], *, max_depth: int | None = None, rate: L | None = None) -> str:
     """A tree as Graphviz source, with the splits at `max_depth` cut off. Needs no Graphviz.
+
+    Given a label as `rate`, each node shows that label's rate, as a percentage and a shade.
 
     >>> print(to_dot(weather))
     digraph tree {
     ...
     }
     """
-    return "\n".join(_lines(draw(tree, max_depth)))
+    return "\n".join(_lines(draw(tree, max_depth, rate)))
 
 
-def to_svg(tree: Tree[L], *, max_depth: int | None = None) -> str:
+def to_svg(tree: Tree[L], *, max_depth: int | None = None, rate: L | None = None) -> str:
     """A tree as an SVG image, with the splits at `max_depth` cut off. Needs Graphviz."""
-    return portable(_lay_out(to_dot(tree, max_depth=max_depth), "-Tsvg").decode())
+    return portable(_lay_out(to_dot(tree, max_depth=max_depth, rate=rate), "-Tsvg").decode())
 
 
-def to_png(tree: Tree[L], *, max_depth: int | None = None) -> bytes:
+def to_png(tree: Tree[L], *, max_depth: int | None = None, rate: L | None = None) -> bytes:
     """A tree as a PNG image, with the splits at `max_depth` cut off. Needs Graphviz.
 
     A picture too large to hold legible text is an `ExportError`.
     """
-    source = to_dot(tree, max_depth=max_depth)
+    source = to_dot(tree, max_depth=max_depth, rate=rate)
     width, height = map(float, _lay_out(source, "-Tplain").split(maxsplit=4)[2:4])  # in inches
     dpi = min(144, _LONGEST_SIDE / max(width, height), math.sqrt(_MOST_PIXELS / (width * height)))
     if dpi < 72:
@@ -88,16 +90,16 @@ def _lines(drawing: Drawing) -> Iterator[str]:
     captions = [_caption(box, sideways) for box in drawing.boxes]
     widths = _level_widths(drawing, captions)
     for at, box in enumerate(drawing.boxes):
-        yield f"  n{at} [label=<{_captioned(box, captions[at], widths[box.depth])}>]"
+        yield f"  n{box.id} [label=<{_captioned(box, captions[at], widths[box.depth])}>]"
         if box.parent is not None:
             width = 1 + (_WIDEST_EDGE - 1) * (box.weight / heaviest)
-            yield f"  n{box.parent} -> n{at} [penwidth={width:.1f}]"
+            yield f"  n{drawing.boxes[box.parent].id} -> n{box.id} [penwidth={width:.1f}]"
     yield "}"
 
 
 def _caption(box: Box, sideways: bool) -> str:
     """Sideways, the edge does not pass through the caption, so that names its feature itself."""
-    return f"{box.subject} {box.caption}".strip() if sideways else box.edge
+    return box.phrase if sideways else box.edge
 
 
 def _level_widths(drawing: Drawing, captions: list[str]) -> Mapping[int, int]:
@@ -108,6 +110,7 @@ def _level_widths(drawing: Drawing, captions: list[str]) -> Mapping[int, int]:
     widths: dict[int, int] = defaultdict(lambda: _BAR_WIDTH + 10)
     for box, caption in zip(drawing.boxes, captions, strict=True):
         guess = max(7.2 * _columns(box.heading), 5.8 * _columns(caption), 5 * _columns(box.note))
+        guess = max(guess, 6.2 * _columns(box.rate))
         widths[box.depth] = max(widths[box.depth], round(guess) + 8)
     return widths
 
@@ -129,14 +132,20 @@ def _frame(box: Box, width: int) -> str:
         "split": f'style="rounded" color="{LINE}"',
         "cut": f'style="rounded,dashed" color="{FAINT}"',
     }[box.kind]
-    cells = [f'<font point-size="13"><b>{_text(box.heading)}</b></font>']
+    cells, faint = [f'<font point-size="13"><b>{_text(box.heading)}</b></font>'], FAINT
+    if box.rate:
+        style = "rounded,dashed" if box.kind == "cut" else "rounded"
+        outline = INK if box.kind == "leaf" else FAINT if box.kind == "cut" else LINE
+        look, faint = f'style="{style}" color="{outline}" bgcolor="{box.colour}"', INK
+        cells.append(_text(box.rate))
     if box.bar:
         cells.append(_bar(box.bar))
     cells += [
-        f'<font point-size="10" color="{FAINT}">{_text(words)}</font>'
+        f'<font point-size="10" color="{faint}">{_text(words)}</font>'
         for words in (box.note, box.cut_mark)
         if words
     ]
+    cells.append(f'<font point-size="8" color="{faint}">#{box.id}</font>')
     rows = "".join(f'<tr><td width="{width}">{cell}</td></tr>' for cell in cells)
     return f'<table {look} cellborder="0" cellpadding="1">{rows}</table>'
 
@@ -154,7 +163,7 @@ def _bar(bar: Mapping[str, float]) -> str:
 
 def _legend(drawing: Drawing) -> str:
     entries = [
-        f'{_patch(colour, 11, 11)}<td align="left">{_text(name)}  </td>'
+        f'{_patch(colour, 11, 11, drawing.of_rates)}<td align="left">{_text(name)}  </td>'
         for colour, name in drawing.legend.items()
     ]
     rows = ["".join(entries[at : at + 4]) for at in range(0, len(entries), 4)]
@@ -162,11 +171,17 @@ def _legend(drawing: Drawing) -> str:
         f'<td rowspan="{len(rows)}" valign="top"><b>{_text(drawing.title)}  </b></td>{rows[0]}'
     )
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<table border="0" cellspacing="4" cellpadding="0">{body}</table>'
+    legend = f'<table border="0" cellspacing="4" cellpadding="0">{body}</table>'
+    if not drawing.footnote:
+        return legend
+    footnote = f'<font point-size="10" color="{FAINT}"> {drawing.footnote}</font>'
+    lines = "".join(f'<tr><td align="left">{line}</td></tr>' for line in (legend, footnote))
+    return f"<table {_TABLE}>{lines}</table>"
 
 
-def _patch(colour: str, width: int, height: int) -> str:
-    return f'<td bgcolor="{colour}" {_fixed(width, height)}></td>'
+def _patch(colour: str, width: int, height: int, outlined: bool = False) -> str:
+    outline = f' border="1" color="{LINE}"' if outlined else ""
+    return f'<td bgcolor="{colour}"{outline} {_fixed(width, height)}></td>'
 
 
 def _fixed(width: int, height: int) -> str:

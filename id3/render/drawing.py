@@ -4,15 +4,17 @@ import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal
+from itertools import count
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
-from id3.tree.nodes import Leaf, Split, Tree
+from id3.render.rates import RateScale, rate_scale
+from id3.tree.nodes import Leaf, Split, Tree, cached
 from id3.tree.predict import shares
 from id3.tree.routing import Condition, branches
-from id3.tree.text import format_condition, title
-from id3.tree.traverse import labels_of, size
+from id3.tree.text import Phrasing, phrasing, title
+from id3.tree.traverse import child_ids, labels_of, size
 from id3.tree.values import L
 from id3.wording import check_depth, format_quantity, format_value, format_weight
 
@@ -38,23 +40,19 @@ class Box:
     """One node. All its text is printable, and on one line."""
 
     kind: Literal["leaf", "split", "cut"]  # a cut is a split whose children are left out
+    id: int
     parent: int | None  # a position in `Drawing.boxes`
-    condition: Condition | None  # the cells that the parent sends here
     depth: int
-    subject: str  # the parent's feature: "outlook"
-    caption: str  # what holds for it here: "= sunny"
+    phrase: str  # what the parent sends here: "outlook = sunny"
+    edge: str  # the same on a line from the parent, where the start goes without saying: "sunny"
     heading: str  # a split's feature, or a leaf's label
-    note: str  # the node's answer, and how much of its weight agrees: "yes: 9 of 14"
+    rate: str  # in a drawing of rates: "no: 35.7%"
+    note: str  # how much of the weight has the node's answer, or the rate's label: "yes: 9 of 14"
     cut_mark: str  # "+2 nodes"
-    colour: str  # of the node's answer
-    bar: Mapping[str, float]  # each colour's share; empty without counts
+    colour: str  # of the node's answer, or the shade of its rate
+    bar: Mapping[str, float]  # each colour's share; empty without counts, and for rates
     counts: Mapping[Any, float]
     weight: float
-
-    @property
-    def edge(self) -> str:
-        """The caption as it stands on a line between two boxes, where "=" goes without saying."""
-        return self.caption.removeprefix("= ")
 
 
 @attrs.frozen
@@ -64,6 +62,8 @@ class Drawing:
     title: str
     legend: Mapping[str, str]
     boxes: tuple[Box, ...]
+    footnote: str  # where the gaps go that no phrase mentions, if there are any
+    of_rates: bool
 
     @property
     def sideways(self) -> bool:
@@ -72,7 +72,7 @@ class Drawing:
         return ends > _MOST_ACROSS or any(len(box.edge) > _LINE_WIDTH for box in self.boxes)
 
 
-def draw(tree: Tree[Any], max_depth: int | None) -> Drawing:
+def draw(tree: Tree[Any], max_depth: int | None, rate: object = None) -> Drawing:
     """Describe a tree down to `max_depth`. Its colours are the same at every cut-off."""
     check_depth(max_depth)
     labels = labels_of(tree)
@@ -80,7 +80,16 @@ def draw(tree: Tree[Any], max_depth: int | None) -> Drawing:
     legend = {colour: format_value(label) for label, colour in colours.items()}
     if others := len(labels) - len(colours):
         legend[GREY] = format_quantity(others, "other")
-    return Drawing(title(tree), legend, tuple(_boxes(tree, max_depth, colours)))
+    scale = None if rate is None else rate_scale(tree, rate)
+    phrases, shown = cached(tree, phrasing), list(shown_nodes(tree, max_depth))
+    unsaid = any(each.way and phrases.leaves_unsaid(*each.way) for each in shown)
+    return Drawing(
+        title=f"{title(tree)}: rate of {format_value(scale.label)}" if scale else title(tree),
+        legend=scale.legend if scale else legend,
+        boxes=tuple(_box(each, max_depth, phrases, colours, scale) for each in shown),
+        footnote=str(phrases.gaps) if unsaid else "",
+        of_rates=scale is not None,
+    )
 
 
 def wrapped(text: str) -> list[str]:
@@ -97,46 +106,67 @@ def portable(markup: str) -> str:
     return markup.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _boxes(tree: Tree[Any], max_depth: int | None, colours: Mapping[Any, str]) -> Iterator[Box]:
-    stack: list[tuple[Tree[Any], int | None, Condition | None, int, str]]
-    stack = [(tree, None, None, 0, "")]
-    position = 0
-    while stack:
-        node, parent, condition, depth, subject = stack.pop()
-        cut = isinstance(node, Split) and depth == max_depth
-        weight = math.fsum(node.counts.values())
-        heading = format_value(node.label if isinstance(node, Leaf) else node.feature)
-        yield Box(
-            kind="leaf" if isinstance(node, Leaf) else "cut" if cut else "split",
-            parent=parent,
-            condition=condition,
-            depth=depth,
-            subject=subject,
-            caption="" if condition is None else _caption(condition),
-            heading=heading,
-            note=_note(node, weight),
-            cut_mark=f"+{format_quantity(size(node).nodes - 1, 'node')}" if cut else "",
-            colour=colours.get(node.label, GREY),
-            bar=_bar(node, colours),
-            counts=node.counts,
-            weight=weight,
-        )
-        if isinstance(node, Split) and not cut:
-            ways = zip(node.children, branches(node.test), strict=True)
-            stack += reversed([(child, position, way, depth + 1, heading) for child, way in ways])
-        position += 1
+class ShownNode(NamedTuple):
+    """A node above the cut-off, and the way to it."""
+
+    node: Tree[Any]
+    id: int
+    depth: int
+    parent: int | None = None  # a position among the shown nodes
+    way: tuple[str, Condition] | None = None  # the parent's feature, and the cells that come here
 
 
-def _caption(condition: Condition) -> str:
-    """A branch's phrase, without the feature's name that it starts with."""
-    return format_condition("x", condition).removeprefix("x ")
+def shown_nodes(tree: Tree[Any], max_depth: int | None) -> Iterator[ShownNode]:
+    """The nodes down to `max_depth`, each before its children."""
+    children, stack = child_ids(tree), [ShownNode(tree, 0, 0)]
+    for position in count():
+        if not stack:
+            return
+        yield (shown := stack.pop())
+        if isinstance(node := shown.node, Split) and shown.depth != max_depth:
+            ways = zip(node.children, children[shown.id], branches(node.test), strict=True)
+            stack += [
+                ShownNode(child, at, shown.depth + 1, position, (node.feature, way))
+                for child, at, way in ways
+            ][::-1]
 
 
-def _note(node: Tree[Any], weight: float) -> str:
+def _box(
+    shown: ShownNode,
+    max_depth: int | None,
+    phrases: Phrasing,
+    colours: Mapping[Any, str],
+    scale: RateScale | None,
+) -> Box:
+    node = shown.node
+    cut = isinstance(node, Split) and shown.depth == max_depth
+    weight = math.fsum(node.counts.values())
+    phrase = phrases.words(*shown.way) if shown.way else ""
+    subject = f"{format_value(shown.way[0])} " if shown.way else ""
+    return Box(
+        kind="leaf" if isinstance(node, Leaf) else "cut" if cut else "split",
+        id=shown.id,
+        parent=shown.parent,
+        depth=shown.depth,
+        phrase=phrase,
+        edge=phrase.removeprefix(subject).removeprefix("= "),
+        heading=format_value(node.label if isinstance(node, Leaf) else node.feature),
+        rate=scale.words(node) if scale else "",
+        note=_note(node, weight, scale),
+        cut_mark=f"+{format_quantity(size(node).nodes - 1, 'node')}" if cut else "",
+        colour=scale.shade(scale.rate(node)) if scale else colours.get(node.label, GREY),
+        bar={} if scale else _bar(node, colours),
+        counts=node.counts,
+        weight=weight,
+    )
+
+
+def _note(node: Tree[Any], weight: float, scale: RateScale | None) -> str:
     if not node.counts:
         return ""
-    agreeing = f"{format_weight(node.counts.get(node.label, 0))} of {format_weight(weight)}"
-    return agreeing if isinstance(node, Leaf) else f"{format_value(node.label)}: {agreeing}"
+    label = scale.label if scale else node.label
+    agreeing = f"{format_weight(node.counts.get(label, 0))} of {format_weight(weight)}"
+    return agreeing if scale or isinstance(node, Leaf) else f"{format_value(label)}: {agreeing}"
 
 
 def _bar(node: Tree[Any], colours: Mapping[Any, str]) -> Mapping[str, float]:

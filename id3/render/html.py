@@ -55,7 +55,7 @@ _PAGE = """\
 <button id="unfold">Unfold all</button><button id="fold">Fold all</button>
 </header>
 <ul class="legend" aria-label="Colours">{legend}</ul>
-{answer}<div role="tree" class="{shape}" aria-label="Decision tree">
+{footnote}{answer}<div role="tree" class="{shape}" aria-label="Decision tree">
 {rows}
 </div>
 <script>{script}</script>
@@ -73,15 +73,18 @@ class Highlight:
     values: Mapping[int, str]  # by position of each box passed: the row's value that led to it
 
 
-def to_html(tree: Tree[L], *, max_depth: int | None = None, row: Row | None = None) -> str:
+def to_html(
+    tree: Tree[L], *, max_depth: int | None = None, row: Row | None = None, rate: L | None = None
+) -> str:
     """A page with a tree that folds and unfolds, with the splits at `max_depth` cut off.
 
     Given a `row`, as to `predict`, the page highlights its path. It loads nothing from elsewhere.
+    Given a label as `rate`, each node shows that label's rate, as a percentage and a shade.
 
     >>> to_html(weather, row={"outlook": "overcast"})
     '<!DOCTYPE html>...'
     """
-    drawing = draw(tree, max_depth)
+    drawing = draw(tree, max_depth, rate)
     trail = None if row is None else trace(tree, row, drawing)
     script = _asset("page.js")
     digest = b64encode(sha256(script.encode()).digest()).decode()
@@ -91,6 +94,8 @@ def to_html(tree: Tree[L], *, max_depth: int | None = None, row: Row | None = No
         style=_asset("page.css"),
         extent=_extent(tree),
         legend="".join(f"<li>{_named(name, colour)}" for colour, name in drawing.legend.items()),
+        footnote=drawing.footnote
+        and f'<p class="footnote"><small>{drawing.footnote}</small></p>\n',
         answer="" if trail is None else _answer(trail),
         shape="deep" if any(box.depth > _WIDE_INDENTS for box in drawing.boxes) else "shallow",
         rows="\n".join(_blocks(drawing, {} if trail is None else trail.values)),
@@ -137,7 +142,7 @@ def _rows(drawing: Drawing, path: Mapping[int, str]) -> Iterator[str]:
         yield (
             f'<div role="treeitem" aria-level="{box.depth + 1}"{state}>'
             f'<div class="words" style="--d:{min(box.depth, _MOST_INDENTS)}">{words}</div>'
-            f"{_figures(box) if box.counts else ''}</div>"
+            f'{_figures(box)}<small class="id">#{box.id}</small></div>'
         )
 
 
@@ -164,22 +169,36 @@ def _words(box: Box, cell: str) -> Iterator[str]:
     if box.parent is None:
         yield "<span>all rows</span>"
     else:
-        yield f"<span>{_text(box.subject)} {_text(box.caption)}</span>"
+        yield f"<span>{_phrase(box)}</span>"
     if cell and cell != box.edge:
         yield f"<small>(the row has {_text(cell)})</small>"
     if box.kind == "leaf":
-        yield f"<div><small>&rarr;</small> <b>{_named(box.heading, box.colour)}</b></div>"
+        label = _text(box.heading) if box.rate else _named(box.heading, box.colour)
+        yield f"<div><small>&rarr;</small> <b>{label}</b></div>"
     if box.kind == "cut":
         yield f"<small>splits on {_text(box.heading)}: {box.cut_mark}</small>"
 
 
+def _phrase(box: Box) -> str:
+    """The feature's name and the rest of a phrase, each set apart."""
+    subject = box.phrase.removesuffix(box.edge)
+    name = subject.removesuffix("= ").removesuffix(" ")
+    return f"{_text(name)} {_text(box.phrase[len(name) + 1 :])}" if name else _text(box.phrase)
+
+
 def _figures(box: Box) -> str:
+    if not (box.counts or box.rate):
+        return ""
     bar = "".join(
         f'<i style="--s:{share * 1000:.0f};--c:{colour}"></i>' for colour, share in box.bar.items()
     )
+    share = f'<div class="bar">{bar}</div>'
+    if box.rate:
+        share = f'<div class="rate" style="--c:{box.colour}">{_text(box.rate)}</div>'
+    weight = format_weight(box.weight) if box.counts else ""
     heaviest_first = dict(sorted(box.counts.items(), key=lambda count: -count[1]))
     return (
-        f'<small class="weight">{format_weight(box.weight)}</small><div class="bar">{bar}</div>'
+        f'<small class="weight">{weight}</small>{share}'
         f'<div class="counts">{escape(format_counts(heaviest_first))}</div>'
     )
 
@@ -197,12 +216,10 @@ def trace(tree: Tree[Any], row: Row, drawing: Drawing) -> Highlight:
     """Find the steps of a row's explanation in the drawing of `tree`, as far as that goes."""
     explanation = explain(tree, row)
     steps = explanation.steps
-    last, values = 0, {0: ""}
-    for at, box in enumerate(drawing.boxes):
-        if box.parent == last and box.condition == steps[box.depth - 1].condition:
-            last, values[at] = at, format_value(steps[box.depth - 1].value)
+    passed = {0: ""} | {step.node: format_value(step.value) for step in steps if not step.fallback}
+    values = {at: passed[box.id] for at, box in enumerate(drawing.boxes) if box.id in passed}
     reasons = [str(attrs.evolve(step, counts={})) for step in steps if not step.known]
-    if drawing.boxes[last].kind == "cut":
+    if drawing.boxes[max(values)].kind == "cut":
         reasons.append("its path goes on below the cut-off")
     return Highlight(format_value(explanation.label), tuple(reasons), values)
 
@@ -221,7 +238,9 @@ class Display:
         return self._text
 
 
-def show(tree: Tree[L], *, max_depth: int | None = None, row: Row | None = None) -> Display:
+def show(
+    tree: Tree[L], *, max_depth: int | None = None, row: Row | None = None, rate: L | None = None
+) -> Display:
     """The page of `to_html`, for a notebook. Make it a cell's last line, or pass it to `display`.
 
     >>> show(weather)
@@ -229,13 +248,13 @@ def show(tree: Tree[L], *, max_depth: int | None = None, row: Row | None = None)
     |-- outlook = overcast -> yes  [yes 4]
     ...
     """
-    page = to_html(tree, max_depth=max_depth, row=row)
+    page = to_html(tree, max_depth=max_depth, row=row, rate=rate)
     height = min(_HEADER_HEIGHT + _ROW_HEIGHT * page.count("aria-level="), _MOST_HEIGHT)
     frame = (  # in a sandboxed frame, the page's styles, keys and script cannot touch the notebook
         f'<div style="height:{height}px;resize:vertical;overflow:hidden">'
         f'<iframe title="Decision tree" sandbox="allow-scripts" srcdoc="{escape(page)}" '
         'style="width:100%;height:100%;border:0"></iframe></div>'
     )
-    return Display(
-        frame, overview(tree) if max_depth is None else to_text(tree, max_depth=max_depth)
-    )
+    if max_depth is None and rate is None:
+        return Display(frame, overview(tree))
+    return Display(frame, to_text(tree, max_depth=max_depth, rate=rate))

@@ -25,6 +25,10 @@ def test_an_explanation_agrees_with_predict(tree, data):
     assert explanation.label is id3.predict(tree, row)
     assert explanation.counts == follow(tree, row)[-1].counts
     assert all(step.value == row[step.feature] for step in explanation.steps)
+    nodes = list(id3.walk(tree))
+    passed = [0, *(step.node for step in explanation.steps if not step.fallback)]
+    assert all(nodes[at] is node for at, node in zip(passed, follow(tree, row), strict=True))
+    assert [rule.node for rule in id3.rules(tree) if rule.matches(row)] == [explanation.node]
     path = tuple((step.feature, step.condition) for step in explanation.steps)
     assert id3.Rule(path, "any", {}, 0, 1, False).matches(row)
     if explanation.known:

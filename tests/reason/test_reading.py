@@ -78,6 +78,16 @@ def test_each_node_that_can_answer_has_a_reason_though_it_is_shared():
     assert reasons(A) == {0: "always"}
 
 
+def test_ids_print_on_request():
+    assert f"{id3.explain(WEATHER_TREE, SUNNY):#}".splitlines() == [
+        "#5 outlook = sunny  [no 3, yes 2]",
+        "#6 humidity = high  [no 3]",
+        "#6 -> no  [no 3]",
+    ]
+    rules = id3.rules(WEATHER_TREE)
+    assert f"{rules:#}".splitlines() == [f"#{rule.node} {rule}" for rule in rules]
+
+
 def test_conditions_on_one_feature_are_merged_and_unreachable_leaves_have_no_rule():
     unreachable = Split("age", Threshold(10), [Leaf("never"), B])
     tree = Split("age", Threshold(18), [A, Split("age", Threshold(65), [unreachable, A])])

@@ -23,10 +23,11 @@ def test_a_drawing_has_the_lines_of_the_text(tree, max_depth):
     boxes = draw(tree, max_depth).boxes
     lines = id3.to_text(tree, max_depth=max_depth).splitlines()
     for box, line in list(zip(boxes, lines, strict=True))[1:]:
-        assert line[4 * box.depth :].startswith(f"{box.subject} {box.caption}")
+        assert line[4 * box.depth :].startswith(box.phrase)
         assert (f" -> {box.heading}" in line) == (box.kind == "leaf")
         assert line.endswith("...") == (box.kind == "cut")
-        assert boxes[box.parent].heading == box.subject
+        assert boxes[box.parent].heading in box.phrase
+        assert box.phrase.endswith(box.edge)
         assert boxes[box.parent].depth == box.depth - 1
 
 

@@ -32,10 +32,10 @@ def edges(svg):
 
 def test_the_weather_tree(graphviz):
     assert node_texts(id3.to_svg(WEATHER_TREE, max_depth=1)) == [
-        ["outlook", "yes: 9 of 14"],
-        ["overcast", "yes", "4 of 4"],
-        ["rainy", "windy", "yes: 3 of 5", "+2 nodes"],
-        ["sunny", "humidity", "no: 3 of 5", "+2 nodes"],
+        ["outlook", "yes: 9 of 14", "#0"],
+        ["overcast", "yes", "4 of 4", "#1"],
+        ["rainy", "windy", "yes: 3 of 5", "+2 nodes", "#2"],
+        ["sunny", "humidity", "no: 3 of 5", "+2 nodes", "#5"],
     ]
 
 
@@ -64,7 +64,8 @@ def test_awkward_text_stays_text(graphviz):
     drawn = [squeezed("".join(lines)) for lines in node_texts(id3.to_svg(listing(AWKWARD)))]
     expected = []
     for at, word in enumerate(squeezed(format_value(text)) for text in AWKWARD):
-        expected += [f"which={at}{word}{word}:2of2", f"{word}={word}{word}2of2"]
+        expected += [f"which={at}{word}{word}:2of2#{2 * at + 1}"]
+        expected += [f"{word}={word}{word}2of2#{2 * at + 2}"]
     assert drawn[1:] == expected
 
 
@@ -81,7 +82,7 @@ def test_text_past_the_string_limit_of_graphviz_is_shortened(graphviz, text):
 
 def test_a_group_of_thousands_of_categories(graphviz):
     tree = Split("x", Categories([range(5000), []], otherwise=1), [Leaf("a"), Leaf("b")])
-    assert " ".join(node_texts(id3.to_svg(tree))[2]).endswith("4998, 4999}, or missing b")
+    assert " ".join(node_texts(id3.to_svg(tree))[2]).endswith("4998, 4999}, or missing b #2")
 
 
 def test_svg_is_right_in_whatever_encoding_it_is_saved(graphviz):

@@ -5,7 +5,7 @@ import pytest
 
 import id3
 from id3 import Leaf
-from id3.wording import format_value
+from id3.wording import format_counts, format_value
 from tests.render.samples import AWKWARD, balanced, fan, listing, naming
 from tests.samples import WEATHER_TREE, chain
 
@@ -25,7 +25,11 @@ ALL = [
 def written(page, marker):
     """The text of the page's lines that hold `marker`, read without a browser."""
     body = page[page.index("<body>") : page.index("<script>")].replace("<br>", " / ")
-    lines = (line.split('<small class="weight">')[0] for line in body.split("\n") if marker in line)
+    lines = (
+        re.split('<small class="(?:weight|id)">', line)[0]
+        for line in body.split("\n")
+        if marker in line
+    )
     return [html.unescape(re.sub("<[^>]*>", "", line)) for line in lines]
 
 
@@ -139,7 +143,7 @@ def test_awkward_text_stays_text(browser):
     browser.do("click", "#unfold")
     words = list(map(format_value, texts))
     assert browser.texts(".words")[2::2] == [f"{word} = {word} → {word}" for word in words]
-    assert browser.texts(".counts")[2::2] == [f"{word} 2" for word in words]
+    assert browser.texts(".counts")[2::2] == [format_counts({text: 2}) for text in texts]
     assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert browser.do("mishaps") == []
 

@@ -14,10 +14,10 @@ def test_mermaid_draws_the_weather_tree(mermaid):
     drawn = mermaid(id3.to_mermaid(WEATHER_TREE, max_depth=1))
     assert sorted(drawn["edges"]) == ["overcast", "rainy", "sunny"]
     assert sorted(map(squeezed, drawn["nodes"])) == [
-        "humidityno:3of5+2nodes",
-        "outlookyes:9of14",
-        "windyyes:3of5+2nodes",
-        "yes4of4",
+        "humidity#5no:3of5+2nodes",
+        "outlook#0yes:9of14",
+        "windy#2yes:3of5+2nodes",
+        "yes#14of4",
     ]
 
 
@@ -25,7 +25,9 @@ def assert_stays_text(mermaid, texts):
     drawn = mermaid(id3.to_mermaid(listing(texts)))
     words = [squeezed(format_value(text)) for text in texts]
     nodes = [node for node in map(squeezed, drawn["nodes"]) if not node.startswith("which")]
-    assert sorted(nodes) == sorted(n for w in words for n in (f"{w}{w}:2of2", f"{w}2of2"))
+    splits = [f"{word}#{2 * at + 1}{word}:2of2" for at, word in enumerate(words)]
+    leaves = [f"{word}#{2 * at + 2}2of2" for at, word in enumerate(words)]
+    assert sorted(nodes) == sorted(splits + leaves)
     assert sorted(map(squeezed, drawn["edges"])) == sorted([*words, *map(str, range(len(texts)))])
     assert drawn["markup"] == 0
 

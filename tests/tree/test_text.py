@@ -6,7 +6,7 @@ import id3
 from id3 import Between, Categories, IsMissing, Leaf, NoneOf, OneOf, Schema, Split, Threshold
 from id3.strategies import Answer
 from id3.tree.text import format_condition
-from id3.wording import format_quantity, format_value, format_weight
+from id3.wording import format_counts, format_percent, format_quantity, format_value, format_weight
 from tests.samples import WEATHER_TREE, chain
 
 
@@ -114,3 +114,14 @@ def test_amounts():
         "0.333333",
         "1e+20",
     ]
+
+
+def test_a_label_cannot_run_into_its_count():
+    assert format_counts({"no": 5, "yes": 9}) == "no 5, yes 9"
+    assert format_counts({0: 7004, 1: 388}) == "0: 7004, 1: 388"
+    assert format_counts({"none": 2, "type 1": 3}) == "none: 2, type 1: 3"
+
+
+def test_only_none_and_all_are_0_and_100_percent():
+    shares = (0, 1e-9, 0.1, 0.172, 1 - 1e-9, 1)
+    assert list(map(format_percent, shares)) == ["0%", "<0.1%", "10%", "17.2%", "99.9%", "100%"]
