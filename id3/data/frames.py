@@ -180,14 +180,15 @@ def _arrow(array: Any, what: str) -> Column | None:
         times = array.cast(pa.date32()) if pa.types.is_date(kind) else array
         zoned = bool(getattr(kind, "tz", None))
         return time_column(times.to_numpy(zero_copy_only=False), what, zoned=zoned)
-    if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
+    held = kind.value_type if pa.types.is_dictionary(kind) else kind
+    if pa.types.is_temporal(kind) or pa.types.is_nested(held):
         return None
     if (
         pa.types.is_null(kind)
         or pa.types.is_decimal(kind)
         or isinstance(kind, pa.BaseExtensionType)
     ):
-        return column(array.to_pylist())
+        return column(_arrow_values(array))
     if not pa.types.is_dictionary(kind):
         encoded = array.dictionary_encode()  # all chunks then share one dictionary
         chunked = isinstance(encoded, pa.ChunkedArray)
@@ -199,6 +200,12 @@ def _arrow(array: Any, what: str) -> Column | None:
 
 
 def _arrow_codes(array: Any) -> CodedColumn:
-    values = array.dictionary.to_pylist()
+    values = _arrow_values(array.dictionary)
     codes = array.indices.cast("int32").fill_null(len(values))
     return CodedColumn(codes.to_numpy(), (*values, None))
+
+
+def _arrow_values(array: Any) -> list[Any]:
+    """Arrow would give pandas' periods and intervals as the bare numbers that store them."""
+    of_pandas = getattr(array.type, "extension_name", "").startswith("pandas.")
+    return list(array.to_pandas() if of_pandas else array.to_pylist())

@@ -13,9 +13,10 @@ from id3.data.roles import Kinds, Roles, positions_of
 from id3.data.source import ColumnValues, Rows, Source, as_column, check_distinct, read_rows
 from id3.data.table import Column, DataTable
 from id3.errors import ColumnError, DataError, DataTypeError, OptionError
+from id3.tree.features import Domain
 from id3.tree.nodes import Tree
 from id3.tree.schema import NO_INFO, ColumnInfo, FileInfo, Kind
-from id3.tree.traverse import tests_of
+from id3.tree.traverse import labels_of, tests_of
 from id3.tree.values import as_float, normalise_cell
 from id3.wording import short_repr
 
@@ -103,7 +104,7 @@ def labelled_rows(
     ranked = ranked_labels(
         answers, f"the label {short_repr(label)}" if label else "the label", kept
     )
-    classes = tuple(ranked.values)
+    classes = tuple(ranked.values) if tree is None else _as_spelt(ranked.values, tree)
     infos = dict(found.columns)
     for name, order in roles.orders.items():
         infos[name] = attrs.evolve(infos.get(name, NO_INFO), order=order)
@@ -112,6 +113,13 @@ def labelled_rows(
     return LabelledRows(
         features, kept, ranked.codes, classes, label, heavy, series, declared, infos, file, told
     )
+
+
+def _as_spelt(classes: Sequence[Any], tree: Tree[Any]) -> tuple[Any, ...]:
+    """Bools as words, for a tree whose labels are the words true and false."""
+    if type(classes[0]) is not bool or type(tree.label) is not str:
+        return tuple(classes)
+    return tuple(map(Domain("", frozenset({"text"}), labels_of(tree)).spelt, classes))
 
 
 def _with_label_place(

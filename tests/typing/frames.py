@@ -4,6 +4,7 @@
 
 from typing import Any, assert_type
 
+import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -28,3 +29,6 @@ id3.predict_many(tree, in_polars.iter_rows(named=True))
 id3.predict_many(tree, {"outlook": in_polars["outlook"]})
 id3.predict(tree, in_pandas.iloc[0])
 id3.predict(tree, in_polars.row(0, named=True))
+id3.predict_many(tree, in_arrow.to_reader())
+assert_type(id3.fit(duckdb.from_arrow(in_arrow)), Tree[Any])
+assert_type(id3.evaluate(tree, duckdb.execute("FROM in_arrow")), id3.Evaluation[Any])

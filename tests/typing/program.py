@@ -6,6 +6,7 @@ import io
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, date, datetime
 from enum import Enum
 from typing import Any, NamedTuple, TypedDict, assert_never, assert_type
 
@@ -91,9 +92,35 @@ id3.predict_many(tree, np.array([["sunny", 85]], object))
 id3.predict_many(tree, file)
 id3.counterfactual(tree, AttrsDay("sunny", 85), "yes")
 
+dated: list[tuple[date, str]] = [(date(2024, 1, 1), "old"), (date(2024, 6, 1), "new")]
+assert_type(id3.predict(id3.fit(dated), [date(2025, 1, 1)]), str)
+id3.fit([(datetime(2024, 1, 1, tzinfo=UTC), True)])
+assert_type(id3.fit(flags, kinds={"x0": ["overcast", "sunny"]}), Tree[bool])
+assert_type(id3.fit(words, kinds={"x0": ("overcast", "sunny"), "x1": "ignore"}), Tree[str])
+id3.fit([(Play.YES, "yes")], kinds={"x0": Play})
+
+
+class Model:
+    """Stands for a pydantic model."""
+
+    def model_dump(self, *, mode: str = "python") -> dict[str, Any]:
+        return {"mode": mode}
+
+
+class Stream:
+    def __arrow_c_stream__(self, requested_schema: object | None = None) -> object:
+        return requested_schema
+
+
+def from_other_libraries(model: Model, stream: Stream) -> None:
+    assert_type(id3.predict(tree, model), str)
+    assert_type(id3.fit([model], label="play"), Tree[Any])
+    assert_type(id3.fit(stream), Tree[Any])
+
 
 def from_a_database(cursor: sqlite3.Cursor, row: sqlite3.Row) -> None:
     id3.predict_many(tree, cursor)
+    id3.evaluate(tree, cursor)
     id3.predict(tree, row)
 
 
@@ -129,6 +156,7 @@ def mistakes(node: Tree[str], test: id3.Test) -> None:
     id3.TEXTBOOK.max_depth = 3  # type: ignore[misc]
     describe(by_hand)  # type: ignore[arg-type]
     id3.fit(words, kinds="text")  # type: ignore[call-overload]
+    id3.fit(words, kinds={"x0": 3})  # type: ignore[dict-item]
     id3.Config(criterion="entropy")  # type: ignore[arg-type]
     id3.fit(42)  # type: ignore[call-overload]
     id3.fit([1, 2])  # type: ignore[arg-type]
