@@ -42,7 +42,13 @@ def from_cursor(cursor: Any) -> DataTable:
     if cursor.description is None:
         raise DataError("the cursor has no result; execute a query that returns rows first")
     names, rows = tuple(each[0] for each in cursor.description), cursor.fetchall()
-    if rows and by_name(rows[0]) is not None and not isinstance(rows[0], Sequence):
+    try:
+        named = bool(rows) and by_name(rows[0]) is not None
+    except DataTypeError:
+        if len(names) > 1:
+            raise
+        return _positional(list(zip(rows)), names)  # its row factory gives the bare cell
+    if named and not isinstance(rows[0], Sequence):
         return from_rows(rows, names)  # its row factory makes mappings or records
     return _positional(rows, names)
 

@@ -144,7 +144,8 @@ def test_cursors_without_rows(sqlite):
 
 
 def test_a_query_of_one_column_gives_labels(sqlite):
-    for run in sqlite.execute, duckdb.sql:
+    bare = with_factory(sqlite.cursor(), lambda cursor, row: row[0])
+    for run in sqlite.execute, bare.execute, duckdb.sql:
         labels = run(f"{TABLE} SELECT y FROM t")
         assert id3.fit([row[:2] for row in ROWS], NAMES, labels=labels) == TREE
 
