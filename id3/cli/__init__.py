@@ -64,7 +64,7 @@ def _drop_unwritten_output() -> None:
 )
 @click.version_option(package_name="typed-id3", prog_name="id3")
 def main() -> None:
-    """Learn decision trees from CSV files, and use them.
+    """Learn decision trees from CSV, ARFF, Parquet and .xlsx files, and use them.
 
     \b
       id3 fit weather.csv -o tree.json

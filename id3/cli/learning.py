@@ -39,7 +39,7 @@ def fit(
     as_json: bool,
 ) -> None:
     """Learn a tree from FILE, and print it."""
-    from id3.cli.summary import facts, lone_leaf, summary, unsaved_options
+    from id3.cli.summary import facts, lone_leaf, summary
 
     # The output is opened first, so that a wrong path does not cost the user a long fit.
     with nullcontext() if output is None else writing(output, file, form="json") as write:
@@ -53,8 +53,6 @@ def fit(
     if output != "-":
         put(reports.dumps(read | attrs.asdict(id3.size(tree))) if as_json else tree)
     note(*lone_leaf(tree, config))
-    if output is not None:
-        note(*unsaved_options(options))
     if output not in (None, "-"):
         say(f"Saved the tree to {format_value(output)}.")
 

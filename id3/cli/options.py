@@ -1,5 +1,6 @@
 """Options that several commands share. Each bundle reaches its command as one argument."""
 
+import csv
 import functools
 import re
 from collections import defaultdict
@@ -10,7 +11,8 @@ import attrs
 import click
 
 from id3.learn.config import ROBUST, TEXTBOOK, Config
-from id3.wording import short_repr
+from id3.tree.schema import DATE_ORDERS
+from id3.wording import format_list, short_repr
 
 Command: TypeAlias = Callable[..., Any]
 Keywords: TypeAlias = dict[str, Any]
@@ -51,13 +53,11 @@ def _lines(context: object, option: object, given: tuple[str, ...]) -> set[int]:
     return lines
 
 
-def _file_options(
-    *, separator: str | None, names: str | None, no_quotes: bool, **rest: Any
-) -> Keywords:
+def _file_options(*, separator: str | None, names: str | None, **rest: Any) -> Keywords:
     """The keyword arguments of `read_csv`."""
     separator = "\t" if separator in ("tab", r"\t") else separator
     listed = None if names is None else [name.strip() for name in names.split(",")]
-    return {"separator": separator, "names": listed, "quotes": not no_quotes, **rest}
+    return {"separator": separator, "names": listed, **rest}
 
 
 def _flag(name: str, help: str) -> Callable[[Command], Command]:
@@ -74,19 +74,22 @@ def _names(name: str, help: str) -> Callable[[Command], Command]:
 
 _FILE = {
     "encoding": click.option(
-        "--encoding", default="utf-8", metavar="NAME", help="The file's encoding, if not UTF-8."
+        "--encoding", metavar="NAME", help="The file's encoding, if not UTF-8."
     ),
     "separator": click.option(
         "--separator", metavar="CHAR", help="What separates cells: a character, or 'tab'."
     ),
     "decimal": click.option("--decimal", type=click.Choice(".,"), help="The decimal mark."),
+    "date_order": click.option(
+        "--date-order", type=click.Choice(DATE_ORDERS), help="The order of day, month and year."
+    ),
     "header": _switch("header", "Whether the first row holds names. If not, they are x0, x1, ..."),
     "names": click.option("--names", metavar="A,B,C", help="Names for a file without a header."),
-    "no_quotes": _flag("--no-quotes", "Read quotes as ordinary characters."),
+    "quotes": _switch("quotes", "Whether quotes enclose cells, or are ordinary characters."),
     "missing": click.option(
         "--missing", multiple=True, metavar="TEXT", help="A marker of missing cells. Repeatable."
     ),
-    "keep_case": _flag("--keep-case", "Keep apart words that differ only in letter case."),
+    "keep_case": _switch("keep-case", "Whether words that differ only in letter case stay apart."),
     "skip_lines": click.option(
         "--skip-lines",
         multiple=True,
@@ -97,6 +100,7 @@ _FILE = {
     "keep_rows": _flag(
         "--keep-rows", "Take as data the rows that look like totals, notes or headings."
     ),
+    "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
 }
 file_options = _bundle("options", _file_options, **_FILE)
 labelled_file_options = _bundle(
@@ -115,28 +119,59 @@ class ColumnOptions:
     ignore: tuple[str, ...]
     categorical: tuple[str, ...]
     numeric: tuple[str, ...]
+    ordered: tuple[str, ...]
     all_categorical: bool
     weights: str | None
 
     def keywords(self, names: Sequence[str]) -> Keywords:
         """The same as keyword arguments of `fit`, spelt as the file's `names` are."""
-        from id3.files.layout import find_name, find_names
+        from id3.files.names import find_name, find_names
 
         def spelt(name: str) -> str:
             return names[find_name(name, names)]
 
         named = {"label": self.label, "weights": self.weights}
         found = {role: spelt(name) for role, name in named.items() if name is not None}
-        kinds: dict[str, str] = defaultdict(lambda: "categorical") if self.all_categorical else {}
-        for kind in ("ignore", "categorical", "numeric"):
-            for text in getattr(self, kind):
-                for name in map(spelt, [text] if find_names([text], names) else text.split(",")):
-                    if kinds.setdefault(name, kind) != kind:
-                        raise click.UsageError(
-                            f"column {short_repr(name)} is given two kinds, {kinds[name]} and "
-                            f"{kind}"
-                        )
+        given: list[tuple[str, object]] = [
+            (spelt(name), kind)
+            for kind in ("ignore", "categorical", "numeric")
+            for text in getattr(self, kind)
+            for name in ([text] if find_names([text], names) else text.split(","))
+        ]
+        for pair in self.ordered:
+            name, levels = name_and_value(pair, names, "NAME=LOW,...,HIGH", "the file's columns")
+            given.append((name, _levels(levels)))
+        kinds: Keywords = defaultdict(lambda: "categorical") if self.all_categorical else {}
+        for name, kind in given:
+            if kinds.setdefault(name, kind) != kind:
+                raise click.UsageError(
+                    f"column {short_repr(name)} is given two kinds, {kinds[name]} and {kind}"
+                )
         return {**found, "kinds": kinds}
+
+
+def name_and_value(pair: str, names: Sequence[str], form: str, whose: str) -> tuple[str, str]:
+    """Cut at the first `=` that follows one of `names`. Names and values may hold `=` too."""
+    from id3.files.names import find_names
+
+    for name in (pair[:at] for at, character in enumerate(pair) if character == "="):
+        if found := find_names([name], names):
+            return names[found[name]], pair[len(name) + 1 :]
+    raise click.UsageError(
+        f"expected {form}, but got {short_repr(pair)}; {whose} are {format_list(names)}"
+    )
+
+
+def _levels(text: str) -> list[str] | list[int]:
+    """The levels in a line of CSV: ints if all are written as such, as categories in a file are."""
+    cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    levels = [cell.strip() for cell in cells]
+    if len(levels) < 2 or not all(levels):
+        raise click.UsageError(
+            f"--ordered takes two or more levels, as in size=S,M,L, but got {short_repr(text)}"
+        )
+    whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", level) for level in levels)
+    return list(map(int, levels)) if whole else levels
 
 
 weights_option = click.option("--weights", metavar="NAME", help="A column of the rows' weights.")
@@ -147,6 +182,12 @@ column_options = _bundle(
     ignore=_names("--ignore", "A column to leave out. Repeatable, or A,B,C."),
     categorical=_names("--categorical", "A column of categories, whatever it looks like."),
     numeric=_names("--numeric", "A column of numbers, whatever it looks like."),
+    ordered=click.option(
+        "--ordered",
+        multiple=True,
+        metavar="NAME=A,B,C",
+        help="A column of categories in this order, lowest first. Repeatable.",
+    ),
     all_categorical=_flag("--all-categorical", "Make all other columns categorical."),
     weights=weights_option,
 )

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
+from datetime import date
 from typing import Any
 
 import attrs
@@ -12,7 +13,10 @@ from id3.tree.text import format_condition
 
 
 def dumps(report: object, *, indent: int | None = 2) -> str:
-    """Standard JSON, which has no infinity or NaN: the one is written as text, the other null."""
+    """Standard JSON, which has no infinity or NaN: the one is written as text, the other null.
+
+    Dates and times are written as ISO text.
+    """
     return json.dumps(_finite(report), indent=indent, ensure_ascii=False)
 
 
@@ -23,7 +27,7 @@ def _finite(item: object) -> object:
         return list(map(_finite, item))
     if isinstance(item, float) and not math.isfinite(item):
         return None if math.isnan(item) else str(item)
-    return item
+    return item.isoformat() if isinstance(item, date) else item
 
 
 def evaluation(result: "id3.Evaluation[Any]") -> dict[str, Any]:

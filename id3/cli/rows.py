@@ -1,6 +1,7 @@
 """Rows for a saved tree, from a file of any length or from arguments; and its answers, as CSV."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import IO, Any
 
 import attrs
@@ -8,12 +9,15 @@ import click
 import numpy as np
 
 import id3
-from id3.cli.options import Keywords
+from id3.arrays import Ints
+from id3.cli.options import Keywords, name_and_value
+from id3.data.notices import Notice, warn
 from id3.data.roles import Roles
-from id3.data.source import Notice, read_rows, warn
+from id3.data.source import read_rows
 from id3.data.table import CodedColumn, DataTable
-from id3.files.layout import Layout, find_names
+from id3.files.layout import Layout
 from id3.files.reader import FilePart, read_cell, read_parts
+from id3.files.sheet import Sheet
 from id3.files.writer import csv_header, csv_lines
 from id3.score.batch import Answers, answer
 from id3.tree.features import tested_domains
@@ -21,7 +25,7 @@ from id3.tree.nodes import Tree
 from id3.tree.predict import shares
 from id3.tree.traverse import labels_of
 from id3.tree.values import Cell, int_if_whole, normalise_cell
-from id3.wording import format_list, format_quantity, short_repr
+from id3.wording import format_quantity, short_repr
 
 _CELLS_AT_ONCE = 1 << 20
 
@@ -30,7 +34,7 @@ def tables_for(
     tree: Tree[Any], file: IO[bytes], options: Keywords
 ) -> Iterator[tuple[FilePart, DataTable]]:
     """Each part of a file, and its rows as the tree reads them."""
-    for part in read_parts(file, **options):
+    for part in read_parts(file, tree, **options):
         yield part, read_rows(part, Roles(), tree).table
 
 
@@ -46,12 +50,12 @@ def typed_row(tree: Tree[Any], pairs: Sequence[str], options: Keywords) -> dict[
     names = tree.schema.names if tree.schema else tuple(known)
     row: dict[str, Cell] = {}
     for pair in pairs:
-        name, text = _name_and_value(pair, names)
+        name, text = name_and_value(pair, names, "NAME=VALUE", "the tree's features")
         if name in row:
             raise click.UsageError(f"{short_repr(name)} is given twice")
         row[name] = None
         if name in known:
-            row[name] = _tidy(read_cell(text, known[name], **options))
+            row[name] = _tidy(read_cell(text, name, tree, **options))
     for step in id3.explain(tree, dict.fromkeys(known) | row).steps:
         if step.feature not in row:
             raise click.UsageError(
@@ -59,17 +63,6 @@ def typed_row(tree: Tree[Any], pairs: Sequence[str], options: Keywords) -> dict[
                 f"missing"
             )
     return row
-
-
-def _name_and_value(pair: str, names: Sequence[str]) -> tuple[str, str]:
-    """Cut at the first `=` that follows a feature's name. Names and values may hold `=` too."""
-    for name in (pair[:at] for at, character in enumerate(pair) if character == "="):
-        if found := find_names([name], names):
-            return names[found[name]], pair[len(name) + 1 :]
-    raise click.UsageError(
-        f"expected NAME=VALUE, but got {short_repr(pair)}; the tree's features are "
-        f"{format_list(names)}"
-    )
 
 
 def _tidy(value: object) -> Cell:
@@ -85,6 +78,7 @@ class PredictOptions:
     only_predictions: bool
     probabilities: bool
     strict: bool
+    no_guard: bool
     tabs: bool  # between cells, whatever the input has
 
 
@@ -97,10 +91,11 @@ def write_predictions(
 ) -> None:
     """Write every row with its answer, and warn of those that met an unknown value."""
     classes = labels_of(tree) if wanted.probabilities else ()
-    rows, unknown, first_unknown = 0, 0, ""
+    rows, unknown, first_unknown, last_line = 0, 0, "", 0
     for number, (part, table) in enumerate(tables_for(tree, file, options)):
         answers, layout = answer(tree, table), part.sheet.layout
         separator = "\t" if wanted.tabs else layout.separator
+        as_lines = partial(csv_lines, separator=separator, guard=not wanted.no_guard)
         if not unknown and answers.unknown.any():
             first_unknown = _unknown_value(tree, part, table, int(answers.unknown.argmax()))
             if wanted.strict:
@@ -110,14 +105,18 @@ def write_predictions(
                 )
         if number == 0:
             added = ["prediction", *(f"probability({label})" for label in classes)]
-            write(csv_header(layout, added, separator, own=not wanted.only_predictions))
-        echoed = () if wanted.only_predictions else part.sheet.columns
+            header = as_lines(csv_header(layout, added, own=not wanted.only_predictions))
+            write("\ufeff" * layout.byte_order_mark + "\n".join([*header, ""]))
+        width = 0 if wanted.only_predictions else len(layout.names)
+        echoed = list(map(part.sheet.written, range(width)))
+        blanks = _left_out_above(part.sheet, last_line) if wanted.only_predictions else None
         for some in _slices(table.length, len(classes)):
-            columns = [
-                *(column.take(some) for column in echoed),
-                *_answered(answers, some, classes, layout),
-            ]
-            write(csv_lines(columns, separator))
+            own = [column.take(some) for column in echoed]
+            lines = as_lines([*own, *_answered(answers, some, classes, layout)])
+            if blanks is not None and blanks.any():
+                lines = ["\n" * n + line for n, line in zip(blanks[some], lines, strict=True)]
+            write("\n".join([*lines, ""]))
+            last_line = int(part.sheet.lines[-1])
         rows += table.length
         unknown += int(np.count_nonzero(answers.unknown))
     if unknown:
@@ -126,6 +125,15 @@ def write_predictions(
             f"know, and got its best answer; first on {first_unknown}"
         )
         warn([Notice("unknown", None, message)])
+
+
+def _left_out_above(sheet: Sheet, done: int) -> Ints:
+    """For each row, how many records just above it are blank or skipped. Line `done` is written."""
+    lines, layout = sheet.lines, sheet.layout
+    start = done or layout.header_line or 0
+    left_out = [*(line for line, _ in sheet.blanks), *layout.options.skip_lines]
+    below = lines.searchsorted([line for line in left_out if line > start])
+    return np.bincount(below, minlength=len(lines))[: len(lines)]
 
 
 def _slices(rows: int, classes: int) -> Iterator[Any]:

@@ -26,6 +26,7 @@ from id3.cli.streams import catching_notices, note, put, read_file, reading, suf
 @click.option("--only-predictions", is_flag=True, help="Leave out the columns of FILE.")
 @click.option("--probabilities", is_flag=True, help="Add a column for each class.")
 @click.option("--strict", is_flag=True, help="Stop at a value that a split does not know.")
+@click.option("--no-guard", is_flag=True, help="Put no ' before cells that look like formulas.")
 @file_options
 def predict(model: str, file: str, output: str, options: Keywords, **flags: bool) -> None:
     """Write the rows of FILE as CSV, with a column of predictions."""

@@ -66,9 +66,12 @@ class _Watched:
     def __init__(self, file: IO[bytes], size: int, report: Callable[[float], None]) -> None:
         self._file, self._size, self._report = file, size, report
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = -1) -> bytes:
         self._report(min(1, self._file.tell() / self._size))
         return self._file.read(size)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
 
 
 @contextmanager

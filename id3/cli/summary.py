@@ -6,14 +6,13 @@ from typing import Any
 
 import attrs
 
-from id3.cli.options import Keywords
 from id3.data.roles import Roles
 from id3.data.source import Source, SourceTable
 from id3.data.table import DataTable
-from id3.files.options import argument
 from id3.learn.config import Config
 from id3.tree.nodes import Leaf, Tree
-from id3.tree.schema import KINDS
+from id3.tree.schema import ColumnInfo
+from id3.tree.times import TIME_TYPES
 from id3.wording import format_list, format_quantity, format_value, short_repr
 
 _MOST_LISTED = 40
@@ -46,9 +45,34 @@ def facts(source: SingleUseSource, tree: Tree[Any]) -> dict[str, Any]:
         "classes": list(tree.counts),
         "columns": [
             {"name": name, "kind": kind, "missing": 0 if kind == "ignore" else missing[name]}
+            | _particulars(schema.columns[name])
             for name, kind in zip(schema.names, schema.kinds, strict=True)
         ],
     }
+
+
+def _particulars(info: ColumnInfo) -> dict[str, Any]:
+    """What only some columns have."""
+    found = {
+        "type": info.type if info.type in TIME_TYPES else None,
+        "date_order": info.date_order,
+        "order": list(info.order),
+        "unit": info.unit,
+    }
+    return {key: value for key, value in found.items() if value}
+
+
+def _heading(column: dict[str, Any]) -> str:
+    if "type" in column or "order" in column:
+        return "dates" if "type" in column else "ordered"
+    return "ignored" if column["kind"] == "ignore" else str(column["kind"])
+
+
+def _described(column: dict[str, Any]) -> str:
+    levels = list(map(format_value, column.get("order", ())))
+    ends = levels if len(levels) <= _MOST_CLASSES else [levels[0], "...", levels[-1]]
+    detail = " < ".join(ends) or column.get("date_order") or column.get("unit")
+    return format_value(column["name"]) + (f" ({detail})" if detail else "")
 
 
 def summary(read: dict[str, Any]) -> str:
@@ -58,11 +82,9 @@ def summary(read: dict[str, Any]) -> str:
         f"Read {format_quantity(read['rows'], 'row')}.",
         f"  label: {format_value(read['label'])} ({classes})",
     ]
-    for kind in KINDS:
-        if names := [
-            format_value(each["name"]) for each in read["columns"] if each["kind"] == kind
-        ]:
-            lines.append(f"  {'ignored' if kind == 'ignore' else kind}: {_listed(names)}")
+    for heading in ("categorical", "ordered", "numeric", "dates", "ignored"):
+        if names := [_described(each) for each in read["columns"] if _heading(each) == heading]:
+            lines.append(f"  {heading}: {_listed(names)}")
     missing = [
         f"{each['missing']:,} in {format_value(each['name'])}"
         for each in read["columns"]
@@ -92,18 +114,3 @@ def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
     else:
         cause = "no column tells the rows apart"
     return [f"the tree is one leaf, so it always answers {short_repr(tree.label)}: {cause}"]
-
-
-def unsaved_options(options: Keywords) -> list[str]:
-    """A notice of the options without which the same cells would be read as other values."""
-    flags = [
-        f"--missing {argument(text)}" for text in sorted(set(map(str.strip, options["missing"])))
-    ]
-    flags += [f"--decimal {options['decimal']}"] * bool(options["decimal"])
-    flags += ["--keep-case"] * options["keep_case"] + ["--no-quotes"] * (not options["quotes"])
-    if not flags:
-        return []
-    return [
-        "the model does not hold how cells are read. Give predict, evaluate and explain these "
-        f"again: {' '.join(flags)}"
-    ]

@@ -1,41 +1,51 @@
 """A file that no tree knows yet: its columns, their types, and what a user should hear of them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
+import attrs
 import numpy as np
 
+from id3.data.notices import PLAIN_MARKERS, Notice, marker_notice
 from id3.data.roles import Roles
-from id3.data.source import Notice
-from id3.data.table import CodedColumn, Column, NumberColumn
+from id3.data.table import CodedColumn, Column
 from id3.errors import DataError
-from id3.files.layout import Layout, find_name
+from id3.files.layout import Layout
+from id3.files.names import find_name
 from id3.files.notation import MARKERS, readings
-from id3.files.options import LABEL, NO_HEADER, categorical, ignoring, marking
+from id3.files.options import NO_HEADER, categorical
 from id3.files.records import trim
 from id3.files.row_checks import check_header, check_rows
-from id3.files.sheet import Sheet, TextColumn
-from id3.files.values import as_numbers, as_text, has_codes, plain_numbers, possible_numbers
-from id3.tree.schema import Kind
-from id3.wording import format_list, short_repr
+from id3.files.sheet import MANY, Sheet, TextColumn
+from id3.files.stored import stored_label, stored_to_learn
+from id3.files.times import as_times, borrowed_order, likely_times, settled_order
+from id3.files.values import (
+    as_numbers,
+    as_text,
+    check_unit,
+    find_unit,
+    has_codes,
+    plain_numbers,
+    possible_numbers,
+)
+from id3.tree.schema import NO_INFO, ColumnInfo, Kind
+from id3.wording import short_repr
 
-_MANY = 10  # more distinct numbers than this are measurements, rather than codes
 _FIGURE = re.compile(r"\d(?:[\d.,' \u00a0\u202f]*\d)?")
 _WRAPPED = re.compile(r"'-?#'?|=\"-?#\"")  # as spreadsheets keep a number as text
-_AMOUNT = re.compile(r"[-(]?(?:[$€£¥₹]\s?)?-?#\s?(?:[%$€£¥₹]|°?[^\W\d_]{1,4})?[-)]?")
-# Markers that programs write, and that are no words. `None` and `-` may well be categories.
-_PLAIN_MARKERS = frozenset({"NA", "<NA>", "#N/A", "NaN", "nan", "NULL", "\\N", "?"})
-_SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # such as #DIV/0!
-_ID_NAME = re.compile(r"(^|[\W_])(id|index|key|row|no|nr)\W*$|(?-i:[a-z]I[dD])$", re.I)
+_MEASURE = re.compile(r"[-(]?(?:[$€£¥₹]\s?)?-?#\s?(?:[%$€£¥₹]|°?[^\W\d_]{1,4})?[-)]?")
+_DIGITS = re.compile(r"\d+")
 
 
 def columns_to_learn(sheet: Sheet, roles: Roles) -> tuple[dict[int, str], int | None, list[Notice]]:
     """The columns' names by position, and the label's position.
 
     Those that the caller names take that spelling. Of the others, an unnamed one is left out if it
-    is blank, or holds the names of the rows.
+    is blank, or holds the names of the rows; and so is one that the file declares to be no feature.
     """
     layout = sheet.layout
+    if not len(sheet.lines) and layout.declared:
+        raise DataError("the file has no rows; at least one is needed")
     if not len(sheet.lines):
         raise DataError(
             f"the file has no rows below its header on line {layout.header_line}. "
@@ -48,9 +58,10 @@ def columns_to_learn(sheet: Sheet, roles: Roles) -> tuple[dict[int, str], int | 
         for name in [*roles.named_kinds, *roles.weight_columns.values(), roles.label]
         if name is not None
     }
-    names = dict(enumerate(layout.names)) | asked
+    names = {at: name for at, name in enumerate(layout.names) if layout.kinds.get(at) != "ignore"}
+    names = dict(sorted((names | asked).items()))
     notices = []
-    for at in sorted(layout.unnamed.difference(asked), reverse=True):
+    for at in sorted(layout.unnamed.intersection(names).difference(asked), reverse=True):
         blank = not any(map(trim, sheet.columns[at].values))
         if layout.header_line is None:
             if blank and at == len(names) - 1:
@@ -65,29 +76,43 @@ def columns_to_learn(sheet: Sheet, roles: Roles) -> tuple[dict[int, str], int | 
             notices.append(Notice("unnamed", names[at], message))
     if not roles.labelled:
         return names, None, notices
+    if roles.label is None and layout.label in names:
+        return names, layout.label, notices
+    if not names:
+        raise DataError("the file has no column to learn from")
     label = roles.label_among(tuple(names.values()), None)
     return names, next(at for at in names if names[at] == label), notices
 
 
-def infer_feature(sheet: Sheet, at: int, kind: Kind | None) -> tuple[Column, list[Notice]]:
-    """A feature's column, of the kind that the user gave or else of the kind it looks."""
+def infer_feature(
+    sheet: Sheet, at: int, kind: Kind | None
+) -> tuple[Column, ColumnInfo, list[Notice]]:
+    """A feature's column, of the kind that the user or the file gives, or else that it looks."""
     layout = sheet.layout
     if kind == "ignore":
-        return CodedColumn(np.zeros(len(sheet.lines), np.uint8), (None,)), []
+        return CodedColumn(np.zeros(len(sheet.lines), np.uint8), (None,)), NO_INFO, []
+    if (stored := stored_to_learn(sheet, at, kind)) is not None:
+        return stored, NO_INFO, []
+    declared = kind is None and layout.kinds.get(at) == "categorical"
+    kind = kind or layout.kinds.get(at)
     if kind == "categorical":
-        return _as_categories(sheet.cells(at), layout)
+        column, notices = _as_categories(sheet.cells(at), layout)
+        return attrs.evolve(column, categorical=declared), NO_INFO, notices
     if numbers := plain_numbers(sheet, at, codes_too=kind == "numeric"):
-        is_id = kind is None and _counts_rows(numbers, layout.names[at])
-        return numbers, [_id_notice(layout.names[at])] if is_id else []
-    cells = sheet.cells(at)
+        return numbers, NO_INFO, []
+    cells, order = sheet.cells(at), settled_order(layout, at)
+    if times := likely_times(cells, order):
+        dates, order = as_times(cells, times, order or borrowed_order(times, layout), None)
+        return dates, ColumnInfo(date_order=order), []
     possible = possible_numbers(cells, layout)
     if kind == "numeric" or _is_numbers(cells, possible):
-        return as_numbers(cells, possible, layout, learning=True), []
-    _refuse_amounts(cells, possible, layout)
-    column, notices = as_text(cells, layout.options.keep_case)
-    if _hardly_repeats(cells):
-        notices.append(_id_notice(cells.name))
-    elif sum(map(bool, possible.values())) > _MANY:
+        column = as_numbers(cells, possible, layout, learning=True)
+        if unit := find_unit(possible):
+            check_unit(cells, column, unit, "the column has")
+        return column, ColumnInfo(unit=unit), []
+    _refuse_measures(cells, possible, layout)
+    column, notices = as_text(cells, layout.keep_case)
+    if sum(map(bool, possible.values())) > MANY and len(cells.texts) <= 0.9 * len(cells.codes):
         words = [text for text, numbers in possible.items() if not numbers]
         line, text = cells.first(words or [text for text in possible if has_codes([text])])
         message = (
@@ -95,31 +120,24 @@ def infer_feature(sheet: Sheet, at: int, kind: Kind | None) -> tuple[Column, lis
             f"of values such as {short_repr(text)} (line {line})"
         )
         notices.append(Notice("numbers-as-text", cells.name, message))
-    return column, notices + _near_misses(cells)
+    return column, NO_INFO, notices + _near_misses(cells)
 
 
-def infer_label(cells: TextColumn, layout: Layout) -> tuple[CodedColumn, list[Notice]]:
+def infer_label(sheet: Sheet, at: int) -> tuple[Column, list[Notice]]:
     """The label's column. A word among numbers is one more class, and never an error."""
+    if (stored := stored_label(sheet, at, None)) is not None:
+        return stored, []
+    cells, layout = sheet.cells(at), sheet.layout
     if layout.options.keep_rows and MARKERS.intersection(filter(None, cells.texts)):
-        return as_text(cells, layout.options.keep_case)
+        return as_text(cells, layout.keep_case)
     column, notices = _as_categories(cells, layout)
-    numbers = [text for text in cells.texts if readings(text)]
-    words = set(cells.texts).difference(numbers)
-    if len(numbers) > len(words) and _are_many(len(numbers), cells, least=2 * _MANY):
-        message = (
-            f"the label {short_repr(cells.name)} looks continuous: it has {len(numbers):,} "
-            f"different numbers, and each becomes a class. Put them into ranges, or "
-            f"{LABEL} to name another column"
-        )
-        notices.append(Notice("continuous-label", cells.name, message))
-    elif len(cells.codes) >= _MANY and (len(cells.texts) == 1 or _hardly_repeats(cells)):
-        classes = "one class" if len(cells.texts) == 1 else "a class for almost every row"
-        message = (
-            f"the label {short_repr(cells.name)} has {classes}; if another column is the label, "
-            f"{LABEL}"
-        )
-        notices.append(Notice("classes", cells.name, message))
-    elif words and _are_strays(cells.count(words), len(cells.codes)):
+    words = [text for text in cells.texts if text and not readings(text)]
+    if (
+        words
+        and len(words) < len(cells.texts)
+        and cells.are_few(words)
+        and words[0] in column.values
+    ):
         line, text = cells.first(words)
         message = (
             f"the label {short_repr(cells.name)} is numbers but for {short_repr(text)} (line "
@@ -129,11 +147,10 @@ def infer_label(cells: TextColumn, layout: Layout) -> tuple[CodedColumn, list[No
     return column, notices + _near_misses(cells)
 
 
-def kept_markers(sheet: Sheet, columns: Mapping[int, Column], label_at: int | None) -> list[Notice]:
-    """One notice of the markers that stay categories, though they seem to mean missing."""
+def kept_markers(sheet: Sheet, columns: Mapping[int, Column], label: str | None) -> list[Notice]:
+    """One notice, if a marker stays a category though it means missing elsewhere in the file."""
     texts = {at: column.values for at, column in columns.items() if isinstance(column, CodedColumn)}
-    kept = {at: MARKERS.intersection(values) for at, values in sorted(texts.items())}
-    if not any(kept.values()):
+    if sheet.stored is not None or all(map(MARKERS.isdisjoint, texts.values())):
         return []
     missing: set[str] = set()  # what stands in the cells that are read as missing
     for at, column in columns.items():
@@ -141,28 +158,11 @@ def kept_markers(sheet: Sheet, columns: Mapping[int, Column], label_at: int | No
         missing.update(
             trim(typed.values[c]) for c in np.unique(typed.codes[column.gaps()]).tolist()
         )
-    places: dict[str, list[int]] = {}
-    for at, markers in kept.items():
-        for marker in sorted(markers):
-            if marker in missing or (marker in _PLAIN_MARKERS and not _is_code(marker, texts[at])):
-                places.setdefault(marker, []).append(at)
-    if not places:
-        return []
-    (marker, where), *others = places.items()
-    names = format_list([sheet.layout.names[at] for at in where], 4)
-    unlabelled = ", with --skip-unlabelled for the label" if label_at in where else ""
-    likewise = f"; likewise {format_list([text for text, _ in others], 4)}" if others else ""
-    message = (
-        f"{short_repr(marker)} is read as a category in {names}. If it means missing, "
-        f"{marking(marker)}{unlabelled}{likewise}"
-    )
-    return [Notice("marker", None, message)]
-
-
-def _is_code(marker: str, values: Sequence[object]) -> bool:
-    """Whether `NA` stands among other codes of two capitals, as Namibia and North America do."""
-    others = [str(value) for value in values if value not in (marker, None)]
-    return marker == "NA" and len(others) > 1 and all(re.fullmatch("[A-Z]{2}", t) for t in others)
+    places: dict[str, list[str]] = {}
+    for at, values in sorted(texts.items()):
+        for marker in sorted((missing & MARKERS | PLAIN_MARKERS).intersection(values)):
+            places.setdefault(marker, []).append(sheet.layout.names[at])
+    return [] if missing.isdisjoint(places) else [marker_notice(places, label, from_file=True)]
 
 
 def _as_categories(cells: TextColumn, layout: Layout) -> tuple[CodedColumn, list[Notice]]:
@@ -170,46 +170,38 @@ def _as_categories(cells: TextColumn, layout: Layout) -> tuple[CodedColumn, list
     possible = possible_numbers(cells, layout)
     if possible and all([text] == list(map(str, found)) for text, found in possible.items()):
         return as_numbers(cells, possible, layout, learning=True), []
-    return as_text(cells, layout.options.keep_case)
+    return as_text(cells, layout.keep_case)
 
 
 def _is_numbers(cells: TextColumn, possible: Mapping[str, tuple[float, ...]]) -> bool:
-    """Whether a column is meant as numbers, though it may have stray words among them.
-
-    `2, 4, more` in like shares are categories; one `unknown` among ages is not.
-    """
+    """Whether a column is meant as numbers, though it may have stray words among them."""
     numbers = [text for text, found in possible.items() if found]
     words = [text for text, found in possible.items() if not found]
-    if not any(map(_FIGURE.search, numbers)) or has_codes(numbers):
+    if not any(map(_FIGURE.search, numbers)) or (has_codes(numbers) and _are_codes(cells, numbers)):
         return False
-    if all(map(_SHEET_ERROR.fullmatch, words)) or (
-        _are_many(len(numbers), cells) and len(words) <= 3
-    ):
-        return True
-    word_rows = cells.count(words)
-    return _are_strays(word_rows, word_rows + cells.count(numbers))
+    return cells.are_strays(words, len(numbers))
 
 
-def _are_strays(strays: int, rows: int) -> bool:
-    return rows > 2 and strays <= max(1, rows / 10)
+def _are_codes(cells: TextColumn, numbers: list[str]) -> bool:
+    """Whether leading zeros belong to the values, as in postal codes, and are no slip of typing."""
+    padded = [text for text in numbers if has_codes([text])]
+    widths = {len(text) for text in numbers if _DIGITS.fullmatch(text)}
+    is_slip = cells.are_many(len(numbers)) and cells.are_few(padded)
+    return not is_slip or (len(widths) == 1 and widths.pop() > 2)
 
 
-def _are_many(values: int, cells: TextColumn, least: int = _MANY) -> bool:
-    return values > least or (values >= 5 and values > len(cells.codes) / 2)
-
-
-def _refuse_amounts(
+def _refuse_measures(
     cells: TextColumn, possible: Mapping[str, tuple[float, ...]], layout: Layout
 ) -> None:
-    """Refuse to make categories of measurements that carry a unit, a currency or brackets."""
+    """Refuse to make categories of measurements that carry a unit such as kg, or brackets."""
     words = [text for text, found in possible.items() if not found]
-    if not words or not _are_many(len(possible), cells):
+    if not words or not cells.are_many(len(possible)):
         return
     forms = set()
     for text in words:
         forms.add(form := _FIGURE.sub("#", text))
         wrapped = _WRAPPED.fullmatch(form) and not has_codes([text.strip("'=\"")])
-        if len(forms) > 2 or not (wrapped or _AMOUNT.fullmatch(form)):
+        if len(forms) > 2 or not (wrapped or _MEASURE.fullmatch(form)):
             return
         if form == "#" and not readings(text):
             return
@@ -219,31 +211,9 @@ def _refuse_amounts(
         words,
         lambda _: (
             "looks like an amount, but is not a bare number. Save the column without units, "
-            f"currency signs, brackets or quotes; if it holds categories, {categorical(cells.name)}"
+            f"brackets or quotes; if it holds categories, {categorical(cells.name)}"
         ),
     )
-
-
-def _hardly_repeats(cells: TextColumn) -> bool:
-    return len(cells.codes) >= _MANY and len(cells.texts) > 0.9 * len(cells.codes)
-
-
-def _counts_rows(numbers: NumberColumn, name: str) -> bool:
-    """Whether numbers go up by one, or are whole, all different and named like an id."""
-    array = numbers.array
-    if len(array) < _MANY or not (array == np.floor(array)).all():
-        return False
-    if np.ptp(array) != len(array) - 1 and not _ID_NAME.search(name):
-        return False
-    return len(np.unique(array)) == len(array)
-
-
-def _id_notice(name: str) -> Notice:
-    message = (
-        f"column {short_repr(name)} looks like an id: its values hardly repeat, so a tree may "
-        f"learn the rows by heart. To leave it out, {ignoring(name)}"
-    )
-    return Notice("id", name, message)
 
 
 def _near_misses(cells: TextColumn) -> list[Notice]:

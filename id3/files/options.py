@@ -1,11 +1,13 @@
 """What the user has settled about a file, and how messages advise each option."""
 
-import shlex
 from collections.abc import Collection, Iterable, Sequence, Set
+from typing import Literal
 
 import attrs
 
+from id3.data.notices import argument
 from id3.errors import OptionError
+from id3.tree.schema import DATE_ORDERS, DateOrder
 from id3.wording import short_repr
 
 
@@ -37,23 +39,25 @@ def _names(given: Sequence[str] | None) -> tuple[str, ...] | None:
 
 @attrs.frozen(kw_only=True)
 class FileOptions:
-    """The options of `read_csv`, checked."""
+    """The options of `read_csv`, checked. None leaves one to the file, or to the tree."""
 
-    encoding: str = "utf-8"
+    encoding: str | None = None
     separator: str | None = None
-    decimal: str | None = None
+    decimal: Literal[".", ","] | None = None
+    date_order: DateOrder | None = None
     header: bool | None = None
     names: tuple[str, ...] | None = attrs.field(default=None, converter=_names)
-    quotes: bool = True
+    quotes: bool | None = None
     missing: frozenset[str] = attrs.field(factory=frozenset[str], converter=_markers)
-    keep_case: bool = False
+    keep_case: bool | None = None
     skip_lines: frozenset[int] = attrs.field(factory=frozenset[int], converter=_line_numbers)
     skip_unlabelled: bool = False
     keep_rows: bool = False
+    sheet: str | None = None
 
     def __attrs_post_init__(self) -> None:
         try:
-            "a".encode(self.encoding)
+            "a".encode("utf-8" if self.encoding is None else self.encoding)
         except (LookupError, TypeError, ValueError):
             raise OptionError(
                 f"{short_repr(self.encoding)} is not a text encoding; "
@@ -71,16 +75,30 @@ class FileOptions:
             raise OptionError(
                 f"the decimal mark must be '.' or ',', but is {short_repr(self.decimal)}"
             )
-        if not isinstance(self.header, bool | None):
+        if self.date_order not in (None, *DATE_ORDERS):
             raise OptionError(
-                f"header must be True, False or None, but is {short_repr(self.header)}"
+                f"date_order must be one of {DATE_ORDERS}, but is {short_repr(self.date_order)}"
             )
+        for name in ("header", "quotes", "keep_case"):
+            if not isinstance(value := getattr(self, name), bool | None):
+                raise OptionError(f"{name} must be True, False or None, but is {short_repr(value)}")
+        if not isinstance(self.sheet, str | None):
+            raise OptionError(f"sheet must be a sheet's name, but is {short_repr(self.sheet)}")
         if self.header and self.names:
             raise OptionError(f"names are for a file without a header; to drop one, {skipping(1)}")
 
     @property
     def has_header(self) -> bool:
         return self.header is not False and not self.names
+
+    def refuse(self, format: str, *names: str) -> None:
+        """Refuse these options, if they are given, as they mean nothing in a `format`."""
+        for name in names:
+            if (value := getattr(self, name)) != getattr(FileOptions(), name):
+                flag = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
+                raise OptionError(
+                    f"{flag} (in Python, {name}=) does not apply to {format}; leave it out"
+                )
 
 
 def use(flag: str, keyword: str) -> str:
@@ -108,19 +126,16 @@ def decimal(mark: str) -> str:
     return use(f"--decimal {mark}", f"decimal={mark!r}")
 
 
+def date_order(order: str | None = None) -> str:
+    """The option that names the order of day, month and year."""
+    if order is None:
+        return use("--date-order", "date_order=")
+    return use(f"--date-order {order}", f"date_order={order!r}")
+
+
 def categorical(name: str) -> str:
     """The option that makes a column categorical."""
     return use(f"--categorical {argument(name)}", f"kinds={{{short_repr(name)}: 'categorical'}}")
-
-
-def ignoring(name: str) -> str:
-    """The option that leaves a column out."""
-    return use(f"--ignore {argument(name)}", f"kinds={{{short_repr(name)}: 'ignore'}}")
-
-
-def argument(text: str) -> str:
-    """Text as it would be typed in a shell, where that is short and safe to print."""
-    return shlex.quote(text) if text.isprintable() and len(text) < 80 else short_repr(text)
 
 
 KEEP_ROWS = use("--keep-rows", "keep_rows=True")
@@ -131,4 +146,6 @@ ENCODING = use("--encoding", "encoding=")
 KEEP_CASE = use("--keep-case", "keep_case=True")
 NO_QUOTES = use("--no-quotes", "quotes=False")
 SKIP_UNLABELLED = use("--skip-unlabelled", "skip_unlabelled=True")
-NOT_CSV = "An .xlsx, Parquet or .gz file is not CSV: convert or unpack it first"
+HEADER = use("--header", "header=True")
+SHEET = use("--sheet NAME", "sheet=")
+NOT_TEXT = "A compressed file, such as .gz, is not read: unpack it first"

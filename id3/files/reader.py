@@ -1,91 +1,130 @@
-"""A delimited file as a source: whole, from `read_csv`, or a part at a time."""
+"""A file as a source: whole, from `read_csv`, or a part at a time."""
 
 import io
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
-from typing import IO, Any, final
+from itertools import chain
+from typing import IO, Any, cast, final
 
 import attrs
 import numpy as np
 
+from id3.data.notices import Notice, warn
 from id3.data.roles import Roles, label_misused
-from id3.data.source import Notice, Source, SourceTable, warn
-from id3.data.table import CodedColumn, Column, DataTable, coded
+from id3.data.source import Source, SourceTable
+from id3.data.table import Column, DataTable, coded
 from id3.errors import DataError, DataTypeError
+from id3.files.formats import check_file, opened
 from id3.files.infer import columns_to_learn, infer_feature, infer_label, kept_markers
-from id3.files.layout import Layout, find_name
-from id3.files.match import columns_for_tree, known_feature, known_label
-from id3.files.notation import find_notation
+from id3.files.layout import Layout, declared_layout
+from id3.files.match import (
+    columns_for_tree,
+    known_feature,
+    known_label,
+    layout_for_tree,
+    ordered_feature,
+    sheet_for_tree,
+)
+from id3.files.names import find_name
+from id3.files.notation import Mark
 from id3.files.options import KEEP_ROWS, LABEL, SKIP_UNLABELLED, FileOptions
-from id3.files.records import trim
+from id3.files.recall import file_info, recall_cells, trained_file
 from id3.files.row_checks import check_footnote
-from id3.files.sheet import Sheet, TextColumn, read_sheet, stream_sheets
+from id3.files.sheet import Sheet
 from id3.files.values import as_text, as_weights, plain_numbers
-from id3.tree.features import Domain, tested_domains
+from id3.tree.features import tested_domains
 from id3.tree.nodes import Tree
+from id3.tree.schema import NO_INFO, ColumnInfo, DateOrder
 from id3.wording import format_quantity, short_repr
+
+_CELLS_AT_ONCE = 1 << 19
 
 
 @final
 @attrs.frozen(eq=False, repr=False)
 class CsvFile(Source):
-    """The cells of a delimited file. Pass it wherever rows are taken.
+    """The contents of a file. Pass it wherever rows are taken.
 
-    They stay text until then: `fit` infers their types, while `predict_many` and `evaluate` read
-    them as the tree's. `len` gives the number of rows.
+    It is parsed only then: `fit` infers its notation and types, while `predict_many` and `evaluate`
+    read it as the tree's. `len` gives the number of rows.
     """
 
-    _sheet: Sheet
+    _contents: bytes
+    _options: FileOptions
+    _parsed: dict[str | None, Sheet] = attrs.field(factory=dict, init=False)
 
     @property
     def names(self) -> tuple[str, ...]:
         """The columns' names, in order."""
-        return self._sheet.layout.names
+        return self._sheet(None).layout.names
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What is not taken as it stands: title rows, decimal commas and merged spellings."""
-        sheet = self._sheet
-        notices = list(sheet.layout.notices)
-        for at in range(len(self.names)):
+        sheet = self._sheet(None)
+        notices = _layout_notices(sheet.layout, None)
+        for at in range(len(self.names) if sheet.stored is None else 0):
             if not plain_numbers(sheet, at, codes_too=True):
-                notices += as_text(sheet.cells(at), sheet.layout.options.keep_case)[1]
+                notices += as_text(sheet.cells(at), sheet.layout.keep_case)[1]
         return tuple(notice.message for notice in notices)
 
     def read(self, roles: Roles, tree: Tree[Any] | None) -> SourceTable:
         """The typed table that id3's own functions work on."""
-        return _typed(self._sheet, roles, tree)
+        sheet = self._sheet(tree)
+        if tree is not None:
+            sheet = sheet_for_tree(sheet, layout_for_tree(sheet.layout, roles, tree), roles, tree)
+        return _typed(sheet, roles, tree)
+
+    def _sheet(self, tree: Tree[Any] | None) -> Sheet:
+        """All the rows. They are parsed again only for a tree that lays them out otherwise."""
+        key, parsed = None if tree is None else trained_file(tree).encoding, self._parsed
+        if tree is not None or key not in parsed:
+            with opened(io.BytesIO(self._contents), self._options, tree, None) as (layout, sheets):
+                earlier = filter(None, [parsed.get(key), parsed.get(None)])
+                sheet = next(chain((each for each in earlier if each.layout == layout), sheets))
+            parsed[key] = sheet
+            return sheet
+        return parsed[key]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CsvFile, (self._contents, self._options)
 
     def __len__(self) -> int:
-        return len(self._sheet.lines)
+        return len(self._sheet(None).lines)
 
     def __repr__(self) -> str:
-        return f"<CsvFile of {format_quantity(len(self), 'row')}: {short_repr(self.names)}>"
+        try:
+            return f"<CsvFile of {format_quantity(len(self), 'row')}: {short_repr(self.names)}>"
+        except DataError:
+            return f"<CsvFile of {format_quantity(len(self._contents), 'byte')}>"
 
 
 def read_csv(
     path: str | os.PathLike[str] | IO[bytes],
     *,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    date_order: DateOrder | None = None,
     header: bool | None = None,
     names: Sequence[str] | None = None,
-    quotes: bool = True,
+    quotes: bool | None = None,
     missing: Iterable[str] = (),
-    keep_case: bool = False,
+    keep_case: bool | None = None,
     skip_lines: Collection[int] = (),
     skip_unlabelled: bool = False,
     keep_rows: bool = False,
+    sheet: str | None = None,
 ) -> CsvFile:
-    """Read a delimited text file, given its path or the file opened in binary mode.
+    """Read a table from text, ARFF, Parquet or .xlsx: a path, or a file opened in binary mode.
 
-    The `separator`, the `decimal` mark and the `header` are found in the file unless given. Where
-    a file could be read in two ways, the error names the line and the option that settles it.
-    `names` names the columns of a file without a header, `missing` adds markers for a missing
-    cell, and `skip_lines` counts lines from 1.
+    The `separator`, the `decimal` mark, the `date_order` and the `header` are found in the file
+    unless given. Where a file could be read in two ways, the error names the line and the option
+    that settles it. `names` names the columns of a file without a header, `missing` adds markers
+    for a missing cell, and `skip_lines` counts lines from 1. A tree remembers how its training file
+    was read, so a file that is read for it needs no option again.
 
     >>> import io, id3
     >>> file = read_csv(io.BytesIO(b"outlook;play\\nsunny;no\\novercast;yes\\n"))
@@ -95,7 +134,8 @@ def read_csv(
     options = FileOptions(
         encoding=encoding,
         separator=separator,
-        decimal=decimal,
+        decimal=cast("Mark | None", decimal),
+        date_order=date_order,
         header=header,
         names=names,
         quotes=quotes,
@@ -104,6 +144,7 @@ def read_csv(
         skip_lines=skip_lines,
         skip_unlabelled=skip_unlabelled,
         keep_rows=keep_rows,
+        sheet=sheet,
     )
     is_path = isinstance(path, str | os.PathLike)
     if not is_path and (isinstance(path, io.TextIOBase) or not hasattr(path, "read")):
@@ -111,7 +152,9 @@ def read_csv(
             f'read_csv takes a path, or a file opened with mode "rb", but got {short_repr(path)}'
         )
     with open(path, "rb") if isinstance(path, str | os.PathLike) else nullcontext(path) as file:
-        return CsvFile(read_sheet(file, options))
+        contents = b"".join(iter(partial(file.read, 1 << 22), b""))
+    check_file(io.BytesIO(contents), options)
+    return CsvFile(contents, options)
 
 
 @attrs.frozen(eq=False)
@@ -124,25 +167,40 @@ class FilePart(Source):
         return _typed(self.sheet, roles, tree)
 
 
-def read_parts(file: IO[bytes], **options: Any) -> Iterator[FilePart]:
-    """A file of any length in bounded memory, with the options of `read_csv`.
+def read_parts(
+    file: IO[bytes], tree: Tree[Any], cells: int = _CELLS_AT_ONCE, **options: Any
+) -> Iterator[FilePart]:
+    """A file of any length in bounded memory, for a tree, with the options of `read_csv`.
 
-    A tree reads each part as it would read those rows of the whole file. Notices may come again
+    The tree reads each part as it would read those rows of the whole file. Notices may come again
     in later parts, and the last part may be empty.
     """
-    return map(FilePart, stream_sheets(file, FileOptions(**options)))
+    with opened(file, FileOptions(**options), tree, cells) as (found, sheets):
+        layout = layout_for_tree(found, Roles(), tree)
+        for sheet in sheets:
+            yield FilePart(sheet_for_tree(sheet, layout, Roles(), tree))
 
 
-def read_cell(text: str, known: Domain, **options: Any) -> object:
-    """One cell of a tree's feature that stands in no file, read as if in a file with commas."""
-    checked = FileOptions(**options)
-    notation = find_notation([[trim(text)]], ",", checked.decimal)
-    layout = Layout(checked, ",", notation, None, (known.name,), frozenset(), 1)
-    column, notices = known_feature(
-        Sheet(layout, np.zeros(1, np.int64), (coded([text]),)), 0, known
-    )
+def read_cell(text: str, name: str, tree: Tree[Any], **options: Any) -> object:
+    """One cell of a feature that a tree tests, read as if it stood alone in a file."""
+    known, trained = tested_domains(tree)[name], trained_file(tree)
+    layout = declared_layout("text", 0, [name], [(0, [text])], FileOptions(**options))
+    layout = attrs.evolve(layout, separator=trained.separator or ",")
+    layout = recall_cells(layout, {0: known}, trained)
+    sheet = Sheet(layout, np.zeros(1, np.int64), (coded([text]),))
+    column, notices = known_feature(sheet, 0, known)
     warn(notices)
     return column.cell(0)
+
+
+def _layout_notices(layout: Layout, tree: Tree[Any] | None) -> list[Notice]:
+    notices = list(layout.notices)
+    if layout.notation.mark == "," and "," not in (
+        layout.options.decimal,
+        trained_file(tree).decimal,
+    ):
+        notices.append(Notice("decimal", None, "numbers are read with a decimal comma"))
+    return notices
 
 
 def _typed(sheet: Sheet, roles: Roles, tree: Tree[Any] | None) -> SourceTable:
@@ -152,28 +210,34 @@ def _typed(sheet: Sheet, roles: Roles, tree: Tree[Any] | None) -> SourceTable:
     else:
         (names, label_at), notices = columns_for_tree(sheet, roles, tree), []
     columns: dict[int, Column] = {}
+    infos: dict[str, ColumnInfo] = {}
     if label_at is not None:
         read_label = infer_label if tree is None else partial(known_label, tree)
         sheet, columns[label_at], said = _labelled(sheet, label_at, read_label)
         notices += said
     known = {} if tree is None else tested_domains(tree)
     for at, name in names.items():
-        if at != label_at:
-            if name in known:
-                columns[at], said = known_feature(sheet, at, known[name])
-            else:
-                columns[at], said = infer_feature(sheet, at, roles.kind_of(name))
-            notices += said
+        if at == label_at:
+            continue
+        if name in known:
+            columns[at], said = known_feature(sheet, at, known[name])
+        elif name in roles.orders:
+            columns[at], said = ordered_feature(sheet, at, roles.orders[name])
+        else:
+            columns[at], infos[name], said = infer_feature(sheet, at, roles.kind_of(name))
+        notices += said
+    label = None if label_at is None else names[label_at]
     if tree is None:
         used = {at: each for at, each in columns.items() if roles.kind_of(names[at]) != "ignore"}
-        notices += kept_markers(sheet, used, label_at)
+        notices += kept_markers(sheet, used, label)
     weights = {role: _weights(sheet, name, label_at) for role, name in roles.weight_columns.items()}
     order = sorted(names)
     table = DataTable(
         tuple(names[at] for at in order), [columns[at] for at in order], len(sheet.lines)
     )
-    label = None if label_at is None else names[label_at]
-    return SourceTable(table, label, weights, (*sheet.layout.notices, *notices))
+    infos = {name: info for name, info in infos.items() if info != NO_INFO}
+    notices = _layout_notices(sheet.layout, tree) + notices
+    return SourceTable(table, label, weights, tuple(notices), file_info(sheet.layout), infos)
 
 
 def _weights(sheet: Sheet, name: str, label_at: int | None) -> Column:
@@ -183,18 +247,16 @@ def _weights(sheet: Sheet, name: str, label_at: int | None) -> Column:
 
 
 def _labelled(
-    sheet: Sheet, at: int, read: Callable[[TextColumn, Layout], tuple[CodedColumn, list[Notice]]]
-) -> tuple[Sheet, CodedColumn, list[Notice]]:
+    sheet: Sheet, at: int, read: Callable[[Sheet, int], tuple[Column, list[Notice]]]
+) -> tuple[Sheet, Column, list[Notice]]:
     """The rows that have a label, and their labels. Any other row is an error, unless skipped."""
     if at == 0:
         check_footnote(sheet)
-    cells = sheet.cells(at)
-    column, notices = read(cells, sheet.layout)
-    gaps = [text for text, value in zip(cells.texts, column.values, strict=True) if value is None]
-    if not gaps:
+    column, notices = read(sheet, at)
+    if not (unlabelled := column.gaps()).any():
         return sheet, column, notices
-    unlabelled = cells.holding(gaps)
-    count, (line, text) = cells.count(gaps), cells.first(gaps)
+    cells, count, row = sheet.cells(at), int(unlabelled.sum()), unlabelled.argmax()
+    line, text = cells.lines[row], cells.texts[cells.codes[row]]
     if unlabelled.all():
         raise DataError(
             f"the label's column, {short_repr(cells.name)}, is empty; fill it in, or {LABEL} to "

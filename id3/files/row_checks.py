@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from id3.errors import DataError
+from id3.files.dates import is_figure
 from id3.files.notation import MARKERS, readings
-from id3.files.options import KEEP_ROWS, NO_HEADER, SEPARATOR, skipping, use
+from id3.files.options import HEADER, KEEP_ROWS, NO_HEADER, SEPARATOR, skipping
 from id3.files.records import trim
 from id3.files.sheet import Sheet
 from id3.wording import format_list, short_repr
@@ -25,8 +26,11 @@ def check_header(sheet: Sheet) -> None:
     """Refuse a header that looks like data, and a first row that looks like more header."""
     layout = sheet.layout
     options, line = layout.options, layout.header_line
+    if layout.declared:
+        return
     if (
         line
+        and layout.format == "text"
         and len(layout.names) == 1
         and not options.separator
         and re.search(r"[\s:]", layout.names[0])
@@ -41,7 +45,7 @@ def check_header(sheet: Sheet) -> None:
     ]
     header = ["" if at in layout.unnamed else name for at, name in enumerate(layout.names)]
     if line and options.header is None and _is_data(header, sample):
-        heading = use("--header", "header=True")
+        heading = HEADER
         if layout.titles:
             heading += f", and leave out the lines above it, as in --skip-lines 1-{line - 1}"
         raise DataError(
@@ -59,18 +63,18 @@ def check_header(sheet: Sheet) -> None:
 
 
 def _is_data(header: Sequence[str], sample: Sequence[Sequence[str]]) -> bool:
-    """Whether numbers head every column of numbers, or half the names come again as values."""
+    """Whether figures head every column of figures, or half the names come again as values."""
     pairs = list(zip(header, sample, strict=True))
     above_numbers = [name for name, column in pairs if name not in MARKERS and _is_numeric(column)]
     if above_numbers:
-        return all(map(readings, above_numbers))
+        return all(map(is_figure, above_numbers))
     again = sum(name in column for name, column in pairs if name)
     return again >= max(2, len(pairs) / 2)
 
 
 def _is_numeric(column: Sequence[str]) -> bool:
     texts = [text for text in column[:20] if text not in MARKERS]
-    return bool(texts) and all(map(readings, texts))
+    return bool(texts) and all(map(is_figure, texts))
 
 
 def _starts_oddly(sample: Sequence[Sequence[str]]) -> bool:
@@ -80,7 +84,7 @@ def _starts_oddly(sample: Sequence[Sequence[str]]) -> bool:
         if first in MARKERS:
             continue
         if _is_numeric(rest):
-            if readings(first):
+            if is_figure(first):
                 return False
             misfits += 1
         elif first in rest:
@@ -93,7 +97,7 @@ def _starts_oddly(sample: Sequence[Sequence[str]]) -> bool:
 def check_rows(sheet: Sheet) -> None:
     """Refuse a header that comes again, and a last row of totals."""
     layout = sheet.layout
-    if layout.options.keep_rows or not len(sheet.lines):
+    if layout.options.keep_rows or layout.declared or not len(sheet.lines):
         return
     if line := _second_header(sheet):
         raise DataError(
@@ -109,7 +113,7 @@ def check_rows(sheet: Sheet) -> None:
 
 def check_footnote(sheet: Sheet) -> None:
     """Refuse a remark below the table, which would be a class where the label comes first."""
-    if not sheet.layout.options.keep_rows and len(sheet.lines) > 1:
+    if not (sheet.layout.options.keep_rows or sheet.layout.declared) and len(sheet.lines) > 1:
         first, *rest = _last_row(sheet)
         if " " in first and rest and not any(rest):
             _refuse_last_row(sheet, 0, f"a footnote: it holds only {short_repr(first)}")

@@ -1,22 +1,23 @@
 """One column's texts as numbers, or as categories, whose spellings may differ."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from unicodedata import normalize
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from id3.data.source import Notice
+from id3.data.notices import Notice
 from id3.data.table import CodedColumn, NumberColumn
 from id3.errors import DataError
-from id3.files.layout import Layout, unique_by_key
-from id3.files.notation import MARKERS, readings
+from id3.files.layout import Layout
+from id3.files.names import unique_by_key
+from id3.files.notation import MARKERS, readings, split_unit
 from id3.files.options import KEEP_CASE, categorical, decimal, marking
 from id3.files.sheet import Sheet, TextColumn
-from id3.wording import short_repr
+from id3.files.spelling import aliases, clean, commonest_spellings, value_key
+from id3.tree.values import Value
+from id3.wording import format_list, short_repr
 
-_WORD = re.compile(r"[^\W\d_]{3}|^[Nn][Oo]$")
+_BOUND = re.compile(r"(?=.*\d).*([<>≤≥]|\d ?[-+]|more|less|over|under|plus)", re.I)  # as in 3+
 _AT_ONCE = 2048  # texts, which stay in the processor's cache for the several passes over them
 
 
@@ -25,7 +26,7 @@ def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> NumberColumn | N
 
     Codes with leading zeros are numbers only if `codes_too`.
     """
-    column, layout = sheet.columns[at], sheet.layout
+    column, layout = sheet.written(at), sheet.layout
     missing, parts = layout.options.missing, [np.empty(0)]
     for start in range(0, len(column.values), _AT_ONCE):
         texts = list(map(str.strip, column.values[start : start + _AT_ONCE]))
@@ -38,7 +39,7 @@ def plain_numbers(sheet: Sheet, at: int, *, codes_too: bool) -> NumberColumn | N
     numbers = np.concatenate(parts)
     if np.isnan(numbers).all():
         return None
-    numbers[np.isin(numbers, _missing_numbers(layout))] = np.nan
+    numbers[np.isin(numbers, missing_numbers(layout))] = np.nan
     return NumberColumn(numbers[column.codes])
 
 
@@ -47,7 +48,7 @@ def has_codes(texts: Sequence[str]) -> bool:
     return bool(re.search(r"\n0\d+\n", "\n".join(["", *texts, ""])))
 
 
-def _missing_numbers(layout: Layout) -> list[float]:
+def missing_numbers(layout: Layout) -> list[float]:
     """The user's markers that are numbers, so that -999 also stands for -999.0."""
     found = map(layout.notation.read, layout.options.missing)
     return [numbers[0] for numbers in found if len(numbers) == 1]
@@ -66,7 +67,7 @@ def as_numbers(
         cells.refuse(words, lambda text: _not_a_number(text, cells.name, layout, learning))
     if unclear := [text for text, numbers in possible.items() if len(numbers) > 1]:
         cells.refuse(unclear, _ambiguous)
-    missing = _missing_numbers(layout)
+    missing = missing_numbers(layout)
     numbers = {text: number for text, (number,) in possible.items() if number not in missing}
     return cells.read(numbers.get)
 
@@ -80,7 +81,31 @@ def _not_a_number(text: str, name: str, layout: Layout, learning: bool) -> str:
     else:
         whose = "this is a column of numbers" if learning else "the tree knows numbers here"
         fault = f"is not a number, but {whose}. Correct it; if it means missing, {marking(text)}"
+    if learning and _BOUND.match(text) and not marks:
+        return (
+            f"is not a number, but most of the column is. If it holds categories, "
+            f"{categorical(name)}; otherwise correct it, or if it means missing, {marking(text)}"
+        )
     return f"{fault}; if the column holds categories, {categorical(name)}" if learning else fault
+
+
+def find_unit(texts: Collection[str]) -> str | None:
+    """The unit of the first amount among texts."""
+    return next(filter(None, (split_unit(text)[1] for text in texts)), None)
+
+
+def check_unit(cells: TextColumn, column: CodedColumn, unit: str | None, whose: str) -> None:
+    """Refuse a number in another unit. Bare, it may be money; but 12 may be 12% or 1200%."""
+    faulty = [
+        text
+        for text, number in zip(cells.texts, column.values, strict=True)
+        if number is not None
+        and (own := split_unit(text)[1]) != unit
+        and (own or (unit == "%" and number))
+    ]
+    if faulty:
+        has = f"numbers in {unit}" if unit else "bare numbers"
+        cells.refuse(faulty, lambda _: f"is in another unit: {whose} {has}. Write all alike")
 
 
 def _ambiguous(text: str) -> str:
@@ -112,10 +137,36 @@ def as_text(cells: TextColumn, keep_case: bool) -> tuple[CodedColumn, list[Notic
     return column, respelt(cells, column)
 
 
+def as_levels(
+    cells: TextColumn, levels: Sequence[Value], layout: Layout, *, learning: bool
+) -> CodedColumn:
+    """Ordered categories of text, in the spellings of their `levels`. Any marker is missing."""
+    texts = [str(level) for level in levels]
+    exact = {clean(text): text for text in texts}
+
+    def key(text: str) -> str:
+        spelling = value_key(text, keep_case=True)
+        return spelling if layout.keep_case else spelling.casefold()
+
+    spellings = unique_by_key((key(text), text) for text in texts)
+    found = {text: exact.get(text) or spellings.get(key(text)) for text in cells.texts}
+    strangers = {text: text for text, level in found.items() if not level and text not in MARKERS}
+    if strangers and learning:
+        cells.refuse(
+            strangers,
+            lambda text: (
+                f"is not among the levels, {format_list(levels)}. Add it to them; if it means "
+                f"missing, {marking(text)}"
+            ),
+        )
+    return cells.read((found | strangers).get)
+
+
 def respelt(cells: TextColumn, column: CodedColumn) -> list[Notice]:
     """A notice of the texts that are read as others, if there are any."""
     pairs = zip(cells.texts, column.values, strict=True)
     spellings = {text: value for text, value in pairs if type(value) is str and value != text}
+    spellings = {text: value for text, value in spellings.items() if text not in aliases(value)}
     if not spellings:
         return []
     line, text = cells.first(spellings)
@@ -128,34 +179,3 @@ def respelt(cells: TextColumn, column: CodedColumn) -> list[Notice]:
         f"{short_repr(spellings[text])}{more}{advice}"
     )
     return [Notice("spelling", cells.name, message)]
-
-
-def value_key(text: str, keep_case: bool) -> str:
-    """What spellings of one value share. Case counts in short codes, such as `a` and `Aa`."""
-    text = " ".join(normalize("NFKC", text).split())
-    return text if keep_case or not _WORD.search(text) else text.casefold()
-
-
-def commonest_spellings(counts: Mapping[str, int], keep_case: bool) -> dict[str, str]:
-    """For each spelling that gives way, the commonest of its value; in a tie, lower case wins."""
-    spellings: defaultdict[str, list[str]] = defaultdict(list)
-    for text in counts:
-        spellings[value_key(text, keep_case)].append(text)
-    winners: dict[str, str] = {}
-    for rivals in spellings.values():
-        if len(rivals) > 1:
-            winner = max(rivals, key=lambda t: (counts[t], t == value_key(t, keep_case=True), t))
-            winners.update((text, winner) for text in rivals if text != winner)
-    return winners
-
-
-def known_spellings(known: Iterable[str], keep_case: bool) -> tuple[dict[str, str], bool]:
-    """A tree's values by their keys, and whether those keys keep case.
-
-    A tree that holds two values which differ only in case was trained with case kept, so its
-    column is not folded. A key that two values still share stands for neither.
-    """
-    known = set(known)
-    cased = {value_key(text, keep_case=True) for text in known}
-    keep_case = keep_case or len({value_key(text, keep_case=False) for text in known}) < len(cased)
-    return unique_by_key((value_key(text, keep_case), text) for text in known), keep_case

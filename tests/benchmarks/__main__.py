@@ -13,6 +13,7 @@ PARTS = {
     "shapes": "fitting",
     "ten_million": "fitting",
     "predicting": "using",
+    "reading": "reading",
     "growth": "growth",
 }
 

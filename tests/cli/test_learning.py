@@ -164,13 +164,6 @@ def test_a_tree_of_one_leaf_is_explained(run, options, text, notice):
     assert f"one leaf, so it always answers 'p': {notice}" in said if notice else "leaf" not in said
 
 
-def test_saving_names_the_options_that_the_model_does_not_hold(run):
-    options = "--missing -999 --missing 'n a' --decimal . --keep-case --no-quotes"
-    assert f"these again: {options}\n" in run(f"fit loans.csv -o m.json {options}").stderr
-    assert "again" not in run(f"fit loans.csv {options}").stderr
-    assert "again" not in run("fit loans.csv -o m.json --separator ,").stderr
-
-
 def test_the_reference_sets_raise_no_alarm(run, data_folder):
     for path in data_folder.glob("*.csv"):
         assert "as a category" not in run(f"fit {path} --max-depth 0").stderr

@@ -11,8 +11,8 @@ import pytest
 
 import id3
 from id3 import Categories, Leaf, Split, Threshold
-from id3.files import reader, sheet
-from id3.files.sheet import stream_sheets
+from id3.files import sheet
+from id3.files.reader import read_parts
 from tests.samples import WEATHER, WEATHER_NAMES, WEATHER_TREE
 
 DAYS = "outlook,humidity,windy\nSunny,high,FALSE\nfog,high,TRUE\nrainy,high,\n"
@@ -76,7 +76,7 @@ def test_formulas_are_written_as_text_in_cells_headers_and_labels(run, text):
 
 def cut_at(monkeypatch, rows):
     monkeypatch.setattr(sheet, "_MOST_ROWS", rows)
-    monkeypatch.setattr(reader, "stream_sheets", functools.partial(stream_sheets, cells=1))
+    monkeypatch.setattr("id3.cli.rows.read_parts", functools.partial(read_parts, cells=1))
 
 
 @pytest.mark.parametrize("rows", [1, 7, 500])

@@ -65,7 +65,7 @@ def test_a_table_is_found(text, expected):
         (WEATHER_ROWS, "line 1 looks like data", "--no-header", {"header": False}, 14),
         ("x,x,o\no,x,x\n", "line 1: 2 columns are named 'x'", "--no-header", {"header": False}, 2),
         ("x,x\n1,p\n", "line 1: 2 columns", "--names", {"skip_lines": [1], "names": ["a", "b"]}, 1),
-        ("a b\n1 x\n", "line 1 has no comma", "--separator", {"separator": " "}, 1),
+        ("a:b\n1:x\n", "line 1 has no comma", "--separator", {"separator": ":"}, 1),
         ("a,b\n", "the file has no rows", "--no-header", {"header": False}, 1),
         (WEATHER + WEATHER, "line 16 repeats", "--skip-lines 16", {"skip_lines": [16]}, 28),
         (
@@ -248,7 +248,7 @@ def test_nuls_that_pad_cells_are_dropped():
 def test_bytes_that_do_not_decode_get_advice_for_each_cause(data):
     message = refusal(data)
     assert "utf-16 if its first byte is 0xff" in message
-    assert "An .xlsx, Parquet or .gz file is not CSV" in message
+    assert "A compressed file, such as .gz, is not read" in message
 
 
 @pytest.mark.parametrize(

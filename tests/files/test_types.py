@@ -111,9 +111,7 @@ def test_a_common_word_among_many_numbers_is_still_a_stray():
     )
 
 
-@pytest.mark.parametrize(
-    "form", ["${}", "{} kg", "{}%", "({})", "{}-", "{} €", "'{}'", "'{}", '="{}"']
-)
+@pytest.mark.parametrize("form", ["{} kg", "({})", "{}-", "${}k", "'{}", '="{}"'])
 def test_amounts_do_not_silently_become_categories(form):
     file = one_column([form.format(n) for n in range(1, 9)])
     assert "looks like an amount" in refusal(file)
@@ -155,7 +153,7 @@ def test_labels_are_given_back_as_they_were_typed(texts, labels):
 
 def test_the_label_may_be_any_column_or_come_apart():
     file = read("My Label,x\np,1\nq,\n")
-    assert id3.fit(file, label="my_label").schema == id3.Schema(["x"], ["categorical"], "my_label")
+    assert id3.fit(file, label="my_label").schema == id3.Schema(["x"], ["numeric"], "my_label")
     assert id3.fit(file, labels=[1, 2]).schema.names == ("My Label", "x")
 
 

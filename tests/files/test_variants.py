@@ -5,6 +5,7 @@ import io
 import json
 import unicodedata
 
+import attrs
 import pytest
 from hypothesis import given, strategies as st
 
@@ -86,10 +87,15 @@ def tree():
     return id3.fit(TYPED, HEADER)
 
 
+def without_file(tree):
+    return attrs.evolve(tree, schema=attrs.evolve(tree.schema, file=None))
+
+
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_variant_gives_the_tree_of_the_typed_rows_and_its_answers(name, tree):
     file = read(VARIANTS[name])
-    assert id3.to_json(id3.fit(file)) == id3.to_json(tree)
+    learnt = id3.fit(file)
+    assert id3.to_json(without_file(learnt)) == id3.to_json(tree)
     assert id3.predict_many(tree, file, strict=True) == tuple(row[-1] for row in ROWS)
     assert id3.evaluate(tree, file).accuracy == 1
 
@@ -97,7 +103,7 @@ def test_a_variant_gives_the_tree_of_the_typed_rows_and_its_answers(name, tree):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be"])
 def test_other_encodings_are_refused_until_named(encoding, tree):
     with pytest.raises(id3.DataError, match=r"^line [12] .*--encoding"):
-        read(LOANS.encode(encoding))
+        id3.fit(read(LOANS.encode(encoding)))
     assert id3.fit(read(LOANS.encode(encoding), encoding=encoding)) == tree
 
 

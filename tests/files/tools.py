@@ -1,7 +1,11 @@
 """Small steps that the tests of files share."""
 
 import io
+import zipfile
 
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 import id3
@@ -9,6 +13,7 @@ from id3.data.roles import Roles
 from id3.tree.values import normalise_cell
 from tests.samples import ROOT
 
+CASES = ROOT / "tests" / "files" / "cases"
 LOANS_CSV = ROOT / "docs" / "examples" / "loans.csv"
 LOANS = LOANS_CSV.read_text(encoding="utf-8")
 
@@ -44,3 +49,37 @@ def refusal(content, *, kinds=None, **options):
     with pytest.raises(id3.DataError) as raised:
         id3.fit(read(content, **options), kinds=kinds)
     return str(raised.value)
+
+
+def as_parquet(rows, **options):
+    """A header and rows, or an Arrow table, as the bytes of a Parquet file."""
+    if not isinstance(rows, pa.Table):
+        rows = pa.table({name: cells for name, *cells in zip(*rows, strict=True)})
+    file = io.BytesIO()
+    pa.parquet.write_table(rows, file, **options)
+    return file.getvalue()
+
+
+def as_workbook(rows, formats=None, **other_sheets):
+    """Rows as the bytes of a workbook. `formats` has the number formats of columns, by letter."""
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    for letter, code in (formats or {}).items():
+        for cell in book.active[letter]:
+            cell.number_format = code
+    for title, others in other_sheets.items():
+        sheet = book.create_sheet(title)
+        for row in others:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def rezipped(archive, change):
+    """An archive whose members are what `change` makes of their names and contents."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(archive)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(name, old.read(name)))
+    return file.getvalue()
