@@ -131,6 +131,7 @@ def features(
     names = draw(st.lists(text, min_size=1, max_size=max_features, unique=True))
     kinds: list[tuple[type[tuple[Any, ...]], st.SearchStrategy[Any]]]
     kinds = [(tuple, cells) for cells in (text, st.booleans(), *_NUMBERS)]
+    kinds += [(Levels, text), *((tuple, cells) for cells in _TIMES)]
 
     def values() -> tuple[Value | date, ...]:
         collect, cells = draw(st.sampled_from(kinds))
@@ -273,6 +274,8 @@ def _info(values: Sequence[Any]) -> ColumnInfo:
 def _schema(tree: Tree[L], columns: Features) -> Schema:
     tests = tests_of(tree)
     infos = {name: _info(values) for name, values in columns.items()}
+    for name in infos.keys() - tests.keys():  # as in a stored tree
+        infos[name] = attrs.evolve(infos[name], order=())
     cut = {name for name in tests if any(isinstance(test, Threshold) for test in tests[name])}
     kinds: list[Kind] = [
         "numeric" if name in cut or infos[name].type else "categorical" for name in columns

@@ -10,6 +10,9 @@ from hypothesis import Phase, find, given, settings, strategies as st
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold, strategies
+from id3.tree.routing import tested_type as type_of_test
+from id3.tree.schema import column_info
+from id3.tree.times import TIME_TYPES
 from id3.tree.traverse import tests_of as used_tests
 from tests.samples import WEATHER_TREE, chain
 
@@ -36,7 +39,7 @@ def test_consistent_tables_give_equal_rows_one_label(table):
 
 def test_tables_have_every_type_of_cell_and_label():
     rows = [row for table in drawn(strategies.tables()) for row in table.rows]
-    assert {type(row[0]) for row in rows} == {str, bool, int, float, type(None)}
+    assert {type(row[0]) for row in rows} == {str, bool, int, float, date, datetime, type(None)}
     assert {type(row[-1]) for row in rows} == {str, bool, int, float, strategies.Answer}
 
 
@@ -93,6 +96,16 @@ def test_rows_lie_on_and_just_after_a_time(cut, step):
     cells = {row["x"] for row in drawn(strategies.rows(tree), 50)}
     assert cells >= {cut, cut + step, None}
     assert {type(cell) for cell in cells} == {type(cut), type(None)}
+
+
+def test_trees_with_times_or_levels_have_a_schema_that_says_so():
+    found = set()
+    for tree in drawn(strategies.trees()):
+        for name, tests in used_tests(tree).items():
+            if time := {type_of_test(test) for test in tests} & set(TIME_TYPES):
+                assert {tree.schema.columns[name].type} == time
+            found |= {"levels"} if column_info(tree.schema, name).order else time
+    assert found == {*TIME_TYPES, "levels"}
 
 
 @given(strategies.trees(schema=False))

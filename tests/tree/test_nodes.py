@@ -1,6 +1,7 @@
 """Trees as values."""
 
 import copy
+import datetime
 import math
 import pickle
 import sys
@@ -149,9 +150,8 @@ def test_every_field_counts_in_equality(change):
 
 @given(trees(labels=id3.strategies.st.sampled_from("abc")))
 def test_repr_builds_an_equal_tree(tree):
-    again = eval(
-        repr(tree), {**vars(id3), "inf": math.inf, **{n: getattr(id3, n) for n in id3.__all__}}
-    )
+    public = {name: getattr(id3, name) for name in id3.__all__}
+    again = eval(repr(tree), {**vars(id3), "inf": math.inf, "datetime": datetime, **public})
     assert (again, hash(again)) == (tree, hash(tree))
 
 

@@ -242,7 +242,8 @@ def meets(cell, condition):
         return condition.missing
     if isinstance(condition, Between):
         low, high = condition.low, condition.high
-        return (low is None or float(cell) > low) and (high is None or float(cell) <= high)
+        cell = cell if isinstance(cell, datetime.date) else float(cell)
+        return (low is None or cell > low) and (high is None or cell <= high)
     return (cell in condition.values) == isinstance(condition, OneOf)
 
 
