@@ -39,6 +39,10 @@ class Dialect:
     zoned_guard: str
     without_nan: str  # a column of any type as it is, with NULL for NaN
     long_case: str = "{case}"  # what stands for a CASE of very many lines
+    # A query that works out the expression `node` once a row, and keeps the rows in their order;
+    # and what its `columns` call the result.
+    routed_once: str
+    routed_node: str = "n.node"
     typed: bool = True  # whether a column holds values of one type only
     unwritable: str = r"\A\Z"  # a regular expression for names that no quoting protects
 
@@ -162,6 +166,8 @@ DIALECTS: dict[DialectName, Dialect] = {
             f"{_SQLITE_UTC} IS NOT NULL",
         ),
         without_nan="{0}",
+        routed_once="SELECT t.*, {columns}\nFROM {source} AS t, json_each(json_array({node})) AS n",
+        routed_node="n.value",
         typed=False,
     ),
     "duckdb": Dialect(
@@ -179,6 +185,9 @@ DIALECTS: dict[DialectName, Dialect] = {
         "THEN error({message})",
         without_nan="if(typeof({0}) IN ('FLOAT', 'DOUBLE') AND isnan(TRY_CAST({0} AS DOUBLE)), "
         "NULL, {0})",
+        routed_once="SELECT t.* EXCLUDE (id3_node), {columns}\n"
+        "FROM (SELECT {node} AS id3_node, t.* FROM {source} AS t) AS t",
+        routed_node="t.id3_node",
     ),
     "postgres": Dialect(
         title="PostgreSQL",
@@ -197,6 +206,8 @@ DIALECTS: dict[DialectName, Dialect] = {
         zoned_guard="WHEN ARRAY[{0}] = ARRAY[]::timestamptz[] THEN NULL",
         without_nan="CASE WHEN pg_typeof({0}) IN ('float4', 'float8', 'numeric') "
         "AND {0}::text = 'NaN' THEN NULL ELSE {0} END",
+        routed_once="SELECT t.*, {columns}\n"  # without OFFSET, the planner would copy `node`
+        "FROM {source} AS t, LATERAL (SELECT {node} AS node OFFSET 0) AS n",
     ),
     "spark": Dialect(
         title="Spark",
@@ -219,6 +230,8 @@ DIALECTS: dict[DialectName, Dialect] = {
         without_nan="if(typeof({0}) IN ('float', 'double') AND string({0}) = 'NaN', NULL, {0})",
         # Spark runs out of memory compiling a long CASE, but it interprets what is in zip_with.
         long_case="zip_with(array(0), array(0), ({first}, {second}) -> {case})[0]",
+        routed_once="SELECT t.*, {columns}\n"
+        "FROM {source} AS t LATERAL VIEW explode(array({node})) n AS node",
         unwritable=r"\A\Z|\$\{",
     ),
 }

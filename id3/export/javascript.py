@@ -4,8 +4,8 @@ import json
 import math
 from typing import Any
 
-from id3.export.program import Language, Reader, Syntax, body, readers
-from id3.export.signature import checked_text, outputs
+from id3.export.program import Language, Reader, Syntax, answer_tables, readers, routing
+from id3.export.signature import checked_text, label_values
 from id3.export.times import ISO_CLOCK, ISO_DAY, ISO_ZONE
 from id3.tree.nodes import Tree
 from id3.tree.values import Value
@@ -13,22 +13,25 @@ from id3.wording import format_integer
 
 
 def to_javascript(tree: Tree[Any]) -> str:
-    """The source of an ES module whose `predict(row)` takes an object keyed by feature name.
+    """The source of an ES module with `predict(row)`, `probabilities`, `node` and `reason`.
 
-    An `Enum` label is given as its member's name. If an integer label is too large for a
-    JavaScript number, all the labels are BigInts.
+    A row is an object keyed by feature name. An `Enum` label is given as its member's name.
+    If an integer label is too large for a JavaScript number, all the labels are BigInts.
 
     >>> "export function predict(row)" in id3.to_javascript(weather)
     True
     """
-    labels = outputs(tree, "JavaScript")
+    labels = label_values(tree, "JavaScript")
     big = any(map(_is_big, labels.values()))
     sources = {label: _literal(value, big) for label, value in labels.items()}
     helpers = readers(tree, _JAVASCRIPT)
+    body, tables = routing(tree, _JAVASCRIPT, sources)
     module = _MODULE.format(
-        declaration="  let cell;\n" if helpers else "", body=body(tree, _JAVASCRIPT, sources)
+        declaration="  let cell;\n" if helpers else "",
+        body=body,
+        **answer_tables(tree, _JAVASCRIPT, sources),
     )
-    return "\n".join([module, *helpers])
+    return "\n".join([module, *tables, *helpers])
 
 
 def _is_big(value: Value) -> bool:
@@ -50,7 +53,30 @@ _MODULE = """\
 
 /** The label for a row keyed by feature name. null, undefined and NaN are missing values. */
 export function predict(row) {{
+  return ANSWERS[node(row)][0];
+}}
+
+/** The share of each training label at the node that answers a row, as an object by label. */
+export function probabilities(row) {{
+  return Object.fromEntries([...LABELS.map((label) => [label, 0]), ...ANSWERS[node(row)][1]]);
+}}
+
+/** The conditions that take a row to its node, in words. */
+export function reason(row) {{
+  return joined(ANSWERS[node(row)][2]);
+}}
+
+/** The id of the node that answers a row. */
+export function node(row) {{
 {declaration}{body}
+}}
+
+const LABELS = [{labels}];
+const ANSWERS = {{{answers}}};
+const PIECES = [{pieces}]; // what long reasons share
+
+function joined(piece) {{
+  return typeof piece === "string" ? piece : piece.map((at) => joined(PIECES[at])).join("");
 }}
 """
 
@@ -184,6 +210,12 @@ _JAVASCRIPT = Language(
     end=("}",),
     answer="return {};",
     comment=" // {}",
+    null="null",
+    sequence=lambda items: f"[{', '.join(items)}]",
+    mapping="[{}]",
+    pair="[{}, {}]",
+    table="const CHILDREN_OF_{id} = new Map([{pairs}]);\n",
+    look_up=("if (CHILDREN_OF_{id}.has(cell)) return CHILDREN_OF_{id}.get(cell);",),
     indent="  ",
     readers={
         "text": Reader("text", (_TEXT, _READ)),

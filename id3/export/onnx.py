@@ -8,7 +8,7 @@ import numpy as np
 
 from id3.errors import ExportError, missing_extra
 from id3.export.ensemble import Comparison, Ensemble, codes, ensemble
-from id3.export.signature import checked_text, float64_inputs, outputs
+from id3.export.signature import checked_text, float64_inputs, label_values
 from id3.tree.features import Domain
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
@@ -37,7 +37,7 @@ def to_onnx(tree: Tree[Any]) -> bytes:
     ['no']
     """
     columns = float64_inputs(tree, "ONNX")
-    labels = outputs(tree, "ONNX", integer_bits=64)
+    labels = label_values(tree, "ONNX", integer_bits=64)
     _check_text(columns, list(labels.values()))
     graph = _Graph({column.name for column in columns})
     missing = fresh_name("<missing>", {value for column in columns for value in column.categories})

@@ -6,14 +6,14 @@ list. Leaving the deepest way for last, n leaves nest at most log2(n) + 1 levels
 tree's depth. So code that reads an outline may call itself for a case, and loops along `blocks`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import attrs
 
-from id3.tree.nodes import Split, Tree
-from id3.tree.routing import Condition, NoneOf, OneOf, ways_out
-from id3.tree.traverse import fold
+from id3.tree.nodes import Split, Tree, walk
+from id3.tree.routing import Condition, NoneOf, OneOf, branches, ways_out
+from id3.tree.traverse import child_ids
 from id3.tree.values import Value, cell_order
 
 Case: TypeAlias = tuple[Condition, "Block"]
@@ -24,6 +24,7 @@ class Block:
     """A row follows the case that its cell meets, else `rest`. With no `rest`, `node` answers."""
 
     node: Tree[Any]
+    node_id: int
     cases: tuple[Case, ...] = ()
     rest: "Block | None" = None
     nesting: int = 0
@@ -31,7 +32,21 @@ class Block:
 
 def outline(tree: Tree[Any]) -> Block:
     """The first block of a tree."""
-    return fold(tree, Block, _block)
+    return _built(tree, _block)
+
+
+def nested(tree: Tree[Any]) -> Block:
+    """A tree as it is: a case for each child, and no `rest`."""
+    return _built(tree, _as_it_is)
+
+
+def _built(tree: Tree[Any], on_split: Callable[[Split[Any], int, list[Block]], Block]) -> Block:
+    built: dict[int, Block] = {}
+    ids = child_ids(tree)
+    for at, node in reversed(list(enumerate(walk(tree)))):
+        children = [built.pop(child) for child in ids[at]]
+        built[at] = on_split(node, at, children) if isinstance(node, Split) else Block(node, at)
+    return built[0]
 
 
 def blocks(first: Block) -> Iterator[Block]:
@@ -42,13 +57,13 @@ def blocks(first: Block) -> Iterator[Block]:
         block = block.rest
 
 
-def merged(cases: tuple[Case, ...]) -> list[Case]:
-    """Cases for a target that gives only labels: categories with the same answer become one."""
+def merged(cases: tuple[Case, ...], answers: Mapping[int, object]) -> list[Case]:
+    """Cases in which categories with the same answer are one, given each node's answer by id."""
     alike: dict[object, list[tuple[OneOf, Block]]] = {}
     others: list[Case] = []
     for condition, block in cases:
         if isinstance(condition, OneOf) and block.rest is None:
-            alike.setdefault(block.node.label, []).append((condition, block))
+            alike.setdefault(answers[block.node_id], []).append((condition, block))
         else:
             others.append((condition, block))
     return [*map(_union, alike.values()), *others]
@@ -60,14 +75,18 @@ def _union(cases: list[tuple[OneOf, Block]]) -> Case:
     return OneOf(tuple(sorted(values, key=cell_order)), missing), cases[0][1]
 
 
-def _block(split: Split[Any], children: tuple[Block, ...]) -> Block:
+def _as_it_is(split: Split[Any], node_id: int, children: list[Block]) -> Block:
+    return Block(split, node_id, tuple(zip(branches(split.test), children, strict=True)))
+
+
+def _block(split: Split[Any], node_id: int, children: list[Block]) -> Block:
     cases = [
-        (condition, Block(split) if child is None else children[child])
+        (condition, Block(split, node_id) if child is None else children[child])
         for condition, child in ways_out(split.test)
     ]
     _, rest = cases.pop(_best_last(cases))
     nesting = max([rest.nesting, *(block.nesting + 1 for _, block in cases)])
-    return Block(split, tuple(cases), rest, nesting)
+    return Block(split, node_id, tuple(cases), rest, nesting)
 
 
 def _best_last(cases: list[Case]) -> int:

@@ -7,15 +7,15 @@ from itertools import chain
 from typing import Any, assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from id3.export.outline import Block, blocks, outline
+from id3.export.outline import Block, blocks, nested, outline
 from id3.export.pmml_times import time_fields
-from id3.export.signature import SURROGATES, checked_text, cuts_times, float64_inputs, outputs
+from id3.export.signature import SURROGATES, checked_text, cuts_times, float64_inputs, label_values
 from id3.tree.features import Domain
 from id3.tree.nodes import Split, Tree
 from id3.tree.predict import shares
-from id3.tree.routing import Between, Condition, NoneOf, OneOf, branches
+from id3.tree.routing import Between, Condition, NoneOf, OneOf, fallback
 from id3.tree.schema import fresh_name
-from id3.tree.traverse import fold, size
+from id3.tree.traverse import size
 from id3.tree.values import Value, limit_of
 
 _MOST_DEPTH = 64  # readers of XML recurse, so a deeper tree is written as its outline
@@ -28,7 +28,7 @@ _INPUT_TYPES: dict[str | None, str] = {"numbers": "double", "bools": "boolean"} 
 
 
 def to_pmml(tree: Tree[Any]) -> str:
-    """A PMML 4.4 `TreeModel` that outputs `prediction`, and `probability(...)` for each label.
+    """A PMML 4.4 `TreeModel` with the outputs `prediction`, `probability(LABEL)` and `node`.
 
     Write it to a file as UTF-8. Times come in as ISO text. An `Enum` label is given as its
     member's name.
@@ -37,7 +37,7 @@ def to_pmml(tree: Tree[Any]) -> str:
     True
     """
     columns = float64_inputs(tree, "PMML")
-    values = outputs(tree, "PMML", integer_bits=32)
+    values = label_values(tree, "PMML", integer_bits=32)
     labels = {label: _literal(value) for label, value in values.items()}
     label_type = _LABEL_TYPES[type(next(iter(values.values())))]
     taken = {column.name for column in columns}
@@ -55,7 +55,7 @@ def to_pmml(tree: Tree[Any]) -> str:
     )
     model.append(_mining_schema(columns, target))
     model.append(_output({*taken, target}, label_type, labels))
-    first = fold(tree, Block, _as_it_is) if size(tree).depth <= _MOST_DEPTH else outline(tree)
+    first = nested(tree) if size(tree).depth <= _MOST_DEPTH else outline(tree)
     times = [column for column in columns if cuts_times(column)]
     derived = {column.name: time_fields(column, {*taken, target}) for column in times}
     places = {name: fields[-1].attrib["name"] for name, fields in derived.items()}
@@ -118,18 +118,15 @@ def _output(taken: set[str], label_type: str, labels: Mapping[Any, str]) -> Elem
             share = add(f"share({label})", "probability", value=label, isFinalResult="false")
             final = add(f"probability({label})", "transformedValue")
             SubElement(final, "FieldRef", field=share.attrib["name"], mapMissingTo="0")
+    add("node", "entityId", optype="categorical", dataType="integer")
     return output
-
-
-def _as_it_is(split: Split[Any], children: tuple[Block, ...]) -> Block:
-    return Block(split, tuple(zip(branches(split.test), children, strict=True)))
 
 
 def _node(
     first: Block, predicate: Element, labels: Mapping[Any, str], places: Mapping[str, str]
 ) -> Element:
     """A node and those below it. `places` names the field that stands for each column of times."""
-    node = Element("Node", score=labels[first.node.label])
+    node = Element("Node", id=_id(first), score=labels[first.node.label])
     node.append(predicate)
     if counts := first.node.counts:
         node.set("recordCount", repr(math.fsum(counts.values())).removesuffix(".0"))
@@ -150,6 +147,13 @@ def _node(
                 field = places.get(split.feature, split.feature)
                 node.append(_node(then, _predicate(field, condition), labels, places))
     return node
+
+
+def _id(first: Block) -> str:
+    """A node's id. In an outline, a split's own answer is a `Node` apart, which has that id."""
+    if first.rest and isinstance(first.node, Split) and fallback(first.node.test):
+        return f"{first.node_id}-list"
+    return str(first.node_id)
 
 
 def _predicate(field: str, condition: Condition) -> Element:
@@ -206,4 +210,4 @@ def _compound(operator: str, terms: list[Element]) -> Element:
 def _literal(value: Value) -> str:
     if isinstance(value, str):
         return checked_text(value, "PMML", _NOT_XML)
-    return str(value).lower().replace("inf", "Infinity")
+    return str(value).lower().replace("inf", "Infinity")  # pypmml cannot read XML's own INF

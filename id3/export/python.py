@@ -1,35 +1,45 @@
 """A tree as a Python module."""
 
 import math
+from collections.abc import Iterable
 from inspect import getsource
 from typing import Any
 
-from id3.export.program import Language, Reader, Syntax, body, readers
-from id3.export.signature import outputs
+from id3.export.program import Language, Reader, Syntax, answer_tables, readers, routing
+from id3.export.signature import label_values
 from id3.tree.nodes import Tree
 from id3.tree.values import NORMALISERS, Value
 from id3.wording import format_integer
 
 
 def to_python(tree: Tree[Any]) -> str:
-    """The source of a module whose `predict(row)` takes a mapping by feature name.
+    """The source of a module with `predict(row)`, `probabilities`, `node` and `reason`.
 
-    It needs only the standard library. An `Enum` label is given as its member's name.
+    A row is a mapping by feature name. The module needs only the standard library. An `Enum`
+    label is given as its member's name.
 
     >>> module = {}
     >>> exec(id3.to_python(weather), module)
     >>> module["predict"]({"outlook": "sunny", "humidity": "high"})
     'no'
     """
-    labels = outputs(tree, "Python")
+    values = label_values(tree, "Python")
+    labels = {label: _literal(value) for label, value in values.items()}
     helpers = readers(tree, _PYTHON)
+    body, tables = routing(tree, _PYTHON, labels)
     module = _MODULE.format(
         imports=_READERS_IMPORTS if helpers else _IMPORTS,
-        label_type=type(next(iter(labels.values()))).__name__,
-        body=body(tree, _PYTHON, {label: _literal(value) for label, value in labels.items()}),
+        label=type(next(iter(values.values()))).__name__,
+        body=body,
+        **answer_tables(tree, _PYTHON, labels),
     )
     borrowed = map(getsource, NORMALISERS if helpers else ())  # so that it takes the same cells
-    return "\n\n".join([module, *helpers, *borrowed])
+    return "\n\n".join([module, *tables, *helpers, *borrowed])
+
+
+def _tuple(items: Iterable[str]) -> str:
+    listed = list(items)
+    return f"({', '.join(listed)}{',' * (len(listed) == 1)})"
 
 
 def _literal(value: Value) -> str:
@@ -48,9 +58,33 @@ _MODULE = '''\
 {imports}
 
 
-def predict(row: Mapping[str, object]) -> {label_type}:
+def predict(row: Mapping[str, object]) -> {label}:
     """The label for a row keyed by feature name. None and NaN are missing values."""
+    return _ANSWERS[node(row)][0]
+
+
+def probabilities(row: Mapping[str, object]) -> dict[{label}, float]:
+    """The share of each training label at the node that answers a row."""
+    return dict.fromkeys(_LABELS, 0.0) | _ANSWERS[node(row)][1]
+
+
+def reason(row: Mapping[str, object]) -> str:
+    """The conditions that take a row to its node, in words."""
+    return _joined(_ANSWERS[node(row)][2])
+
+
+def node(row: Mapping[str, object]) -> int:
+    """The id of the node that answers a row."""
 {body}
+
+
+_LABELS: list[{label}] = [{labels}]
+_ANSWERS: dict[int, tuple[{label}, dict[{label}, float], str | tuple[int, ...]]] = {{{answers}}}
+_PIECES: list[str | tuple[int, ...]] = [{pieces}]  # what long reasons share
+
+
+def _joined(piece: str | tuple[int, ...]) -> str:
+    return piece if isinstance(piece, str) else "".join(_joined(_PIECES[at]) for at in piece)
 '''
 
 _IMPORTS = "from collections.abc import Mapping"
@@ -147,6 +181,12 @@ _PYTHON = Language(
     end=(),
     answer="return {}",
     comment="  # {}",
+    null="None",
+    sequence=_tuple,
+    mapping="{{{}}}",
+    pair="{}: {}",
+    table="_CHILDREN_OF_{id}: dict[object, int] = {{{pairs}}}\n",
+    look_up=("if cell in _CHILDREN_OF_{id}:", "    return _CHILDREN_OF_{id}[cell]"),
     indent="    ",
     readers={
         "text": Reader("_text", (_TEXT, _CELL)),

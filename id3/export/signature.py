@@ -52,7 +52,7 @@ def check_float64(column: Domain, target: str) -> None:
             )
 
 
-def outputs(tree: Tree[Any], target: str, integer_bits: int | None = None) -> dict[Any, Value]:
+def label_values(tree: Tree[Any], target: str, integer_bits: int | None = None) -> dict[Any, Value]:
     """What stands for each label, in label order: all of one type, and an Enum member's name."""
     found = {label: label.name if isinstance(label, Enum) else label for label in labels_of(tree)}
     if any(type(label) is float for label in found):

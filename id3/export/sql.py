@@ -1,45 +1,38 @@
 """A tree as a SQL query or expression."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, cast
-
-import attrs
+from typing import Any, Literal, TypeAlias, get_args
 
 from id3.errors import ExportError, OptionError
+from id3.export.answers import answering_nodes, node_reasons
 from id3.export.dialects import DIALECTS, Dialect, DialectName
-from id3.export.outline import Block, blocks, merged, outline
-from id3.export.program import Syntax, spell
-from id3.export.signature import check_float64, cuts_times, inputs, outputs
-from id3.export.times import last_time
-from id3.tree.features import Domain
-from id3.tree.nodes import Split, Tree
-from id3.tree.routing import Between, Condition
-from id3.tree.schema import fresh_name
-from id3.tree.times import TIME_TYPES, time_type
-from id3.tree.values import Value, as_float
+from id3.export.signature import inputs, label_values
+from id3.export.sql_cases import look_up, router
+from id3.tree.nodes import Tree
+from id3.tree.predict import shares
+from id3.tree.values import Value
 from id3.wording import short_repr
 
-_MOST_NESTING = 7  # SQLite's parser takes about twice that; the rest is for the query around
-_MANY_LINES = 200
+Output: TypeAlias = Literal["prediction", "probabilities", "node", "reason"]
+OUTPUTS: tuple[Output, ...] = get_args(Output)
 
-_SQL = Syntax(
-    equal="{cell} = {values}",
-    unequal="{cell} <> {values}",
-    among="{cell} IN ({values})",
-    outside="{cell} NOT IN ({values})",
-    missing="{cell} IS NULL",
-    present="{cell} IS NOT NULL",
-    either=" OR ",
-    both=" AND ",
-)
+Column: TypeAlias = tuple[str, Mapping[int, str]]  # a name, and its literal at each answering node
 
 
 def to_sql(
-    tree: Tree[Any], *, table: str | Sequence[str] | None = None, dialect: DialectName = "sqlite"
+    tree: Tree[Any],
+    *,
+    table: str | Sequence[str] | None = None,
+    dialect: DialectName = "sqlite",
+    outputs: Output | Sequence[Output] = ("prediction",),
+    prefix: str = "",
 ) -> str:
     """A SELECT of a table's columns and then `prediction`; without `table`, the bare expression.
+
+    `outputs` chooses the added columns, of "prediction", "probabilities" (a column
+    `probability(LABEL)` for each label), "node" and "reason". `prefix` goes before each name.
+    Without `table`, several columns are a select list.
 
     `dialect` is "sqlite", "duckdb", "postgres" or "spark". `table` is a name, a qualified name
     such as "sales.orders", or its parts, `("sales", "orders")`, where one holds a dot.
@@ -54,21 +47,45 @@ def to_sql(
     """
     if not isinstance(dialect, str) or dialect not in DIALECTS:
         raise OptionError(f"dialect must be one of {tuple(DIALECTS)}, but is {short_repr(dialect)}")
+    if not isinstance(prefix, str):
+        raise OptionError(f"prefix must be text, but is {short_repr(prefix)}")
     engine = DIALECTS[dialect]
-    columns = inputs(tree, engine.title)
-    used = [column.name for column in columns]
+    tested = inputs(tree, engine.title)
+    used = [column.name for column in tested]
     features = tree.schema.names if tree.schema else used
     _check_distinct(used, features, engine)
-    if table is None:
-        return _expression(tree, columns, "", engine)
-    if any(engine.known_as(name) == engine.known_as("prediction") for name in features):
-        raise ExportError(
-            "a feature is named prediction, so the SELECT would have two columns of that name; "
-            "leave out --table (in Python, table), and put the bare expression in your own SELECT"
+    added = [column for each in _chosen(outputs) for column in _added_columns(tree, each, engine)]
+    route = router(tree, tested, "" if table is None else "t.", engine)
+    if table is None and len(added) == 1:
+        return route(added[0][1])
+
+    names = [prefix + name for name, _ in added]
+    label = [tree.schema.label] if tree.schema and tree.schema.label else []
+    _check_added(names, [*features, *label], engine)
+
+    def select_list(expression: Callable[[Mapping[int, str]], str]) -> str:
+        return ",\n".join(
+            f"{expression(values)} AS {name if name in OUTPUTS else engine.name(name)}"
+            for name, (_, values) in zip(names, added, strict=True)
         )
+
+    if table is None:
+        return select_list(route)
     source = ".".join(map(engine.name, _parts(table)))
-    return (
-        f"SELECT t.*, {_expression(tree, columns, 't.', engine)} AS prediction\nFROM {source} AS t"
+    if len(added) == 1:
+        return f"SELECT t.*, {select_list(route)}\nFROM {source} AS t"
+    node = route({at: str(at) for at in added[0][1]})
+    columns = select_list(partial(look_up, engine))
+    return engine.routed_once.format(columns=columns, node=node, source=source)
+
+
+def _chosen(outputs: Output | Sequence[Output]) -> Sequence[Output]:
+    chosen = (outputs,) if isinstance(outputs, str) else outputs
+    known = isinstance(chosen, Sequence) and all(each in OUTPUTS for each in chosen)
+    if known and 0 < len(chosen) == len(set(chosen)):
+        return chosen
+    raise OptionError(
+        f"outputs must be one or more of {OUTPUTS}, each once, but is {short_repr(outputs)}"
     )
 
 
@@ -93,110 +110,42 @@ def _check_distinct(used: Sequence[str], features: Sequence[str], engine: Dialec
             )
 
 
-def _expression(tree: Tree[Any], columns: list[Domain], qualifier: str, engine: Dialect) -> str:
-    labels = {
-        label: (engine.float_label if isinstance(value, float) else "{}").format(
-            engine.literal(value)
-        )
-        for label, value in outputs(tree, engine.title, integer_bits=64).items()
-    }
-    names = {column.name: qualifier + engine.name(column.name) for column in columns}
-    tests = {column.name: _tester(column, names[column.name], engine) for column in columns}
-    guards = [_type_guard(column, names[column.name], engine) for column in columns]
-    lines = [
-        *(f"  {guard}" for guard in guards if guard),
-        *_Writer(tests, labels).arms(outline(tree), "  ", ()),
-    ]
-    if len(lines) == 1:
-        return lines[0].removeprefix("  ELSE ")
-    case = "\n".join(["CASE", *lines, "END"])
-    if len(lines) <= _MANY_LINES:
-        return case
-    first = fresh_name("_", names)  # variables that hide no column
-    return engine.long_case.format(case=case, first=first, second=fresh_name(f"{first}_", names))
+def _added_columns(tree: Tree[Any], output: Output, engine: Dialect) -> list[Column]:
+    def literal(value: Value) -> str:
+        return (engine.float_label if type(value) is float else "{}").format(engine.literal(value))
+
+    nodes = answering_nodes(tree)
+    if output == "node":
+        return [(output, {at: str(at) for at in nodes})]
+    if output == "reason":
+        return [(output, {at: literal(text) for at, text in node_reasons(tree).items()})]
+    labels = label_values(tree, engine.title, integer_bits=64 if output == "prediction" else None)
+    if output == "prediction":
+        literals = {label: literal(value) for label, value in labels.items()}
+        return [(output, {at: literals[node.label] for at, node in nodes.items()})]
+    columns = {label: dict.fromkeys(nodes, literal(0.0)) for label in labels}
+    for at, node in nodes.items():
+        for label, share in shares(node).items():
+            columns[label][at] = literal(share)
+    return [(f"probability({value})", columns[label]) for label, value in labels.items()]
 
 
-def _tester(column: Domain, name: str, engine: Dialect) -> Callable[[Condition], str]:
-    """What writes the conditions on one column."""
-    if column.type in ("text", "bools"):
-        return lambda condition: spell(condition, name, _SQL, engine.literal)
-    if column.type in TIME_TYPES:
-        return partial(_time_test, name, engine)
-    as_is = column.type is None or _needs_integers(column.categories)
-    is_flag = column.info.type == "flags" and column.thresholds == (0.5,)
-    cell = (engine.as_flag if is_flag else engine.as_float).format(name)
-    if not as_is:
-        check_float64(column, engine.title)
-
-    def number(value: Value) -> str:
-        return engine.literal(as_float(value))  # type: ignore[arg-type]
-
-    def test(condition: Condition) -> str:
-        if as_is and not isinstance(condition, Between):
-            return spell(condition, engine.without_nan.format(name), _SQL, engine.literal)
-        return spell(condition, cell, _SQL, number)
-
-    return test
-
-
-def _time_test(name: str, engine: Dialect, condition: Condition) -> str:
-    """A way out of a threshold, which has one bound, or else a test for missing."""
-    if not isinstance(condition, Between):
-        return spell(condition, name, _SQL, engine.literal)
-    bound = last_time(cast(date, condition.low or condition.high))
-    cell = engine.as_time[time_type(bound)].format(name)
-    test = f"{cell} {'>' if condition.low else '<='} {engine.literal(bound)}"
-    return f"{test} OR {name} IS NULL" if condition.missing else test
-
-
-def _needs_integers(categories: tuple[Value, ...]) -> bool:
-    """Whether these are integers that a DECIMAL holds, and a float64 may not tell from others."""
-    sizes = [abs(value) for value in categories if isinstance(value, int)]
-    return len(sizes) == len(categories) and 2**53 <= max(sizes, default=0) < 10**38
-
-
-def _type_guard(column: Domain, name: str, engine: Dialect) -> str | None:
-    """The arm that stops a cell which the engine would convert without a word.
-
-    SQLite would read the text "n/a" as the number 0. The others would add or drop a time's zone
-    by the session's.
-    """
-    if cuts_times(column):
-        zoned = column.type == "instants"
-        known = f"times {'with' if zoned else 'without'} a zone"
-        message = engine.literal(f"column {short_repr(column.name)} must hold {known}")
-        return (engine.zoned_guard if zoned else engine.naive_guard).format(name, message=message)
-    if engine.typed or column.type in (None, *TIME_TYPES):
-        return None
-    types = "'text'" if column.type == "text" else "'integer', 'real'"
-    return f"WHEN typeof({name}) NOT IN ({types}, 'null') THEN NULL"
-
-
-@attrs.frozen
-class _Writer:
-    tests: Mapping[str, Callable[[Condition], str]]
-    labels: Mapping[Any, str]
-
-    def arms(self, first: Block, margin: str, given: tuple[str, ...]) -> Iterator[str]:
-        """The lines inside a CASE, for rows that meet all of `given`.
-
-        A case that nests too deeply stays in this CASE, with its condition added to `given`.
-        """
-        for block in blocks(first):
-            if block.rest is None or not isinstance(block.node, Split):
-                yield f"{margin}{_when(given)} {self.labels[block.node.label]}"
-                return
-            for condition, then in merged(block.cases):
-                met = (*given, self.tests[block.node.feature](condition))
-                if 0 < then.nesting < _MOST_NESTING:
-                    yield f"{margin}{_when(met)} CASE"
-                    yield from self.arms(then, margin + "  ", ())
-                    yield f"{margin}END"
-                else:
-                    yield from self.arms(then, margin, met)
-
-
-def _when(conditions: tuple[str, ...]) -> str:
-    if len(conditions) > 1:
-        return f"WHEN ({') AND ('.join(conditions)}) THEN"
-    return f"WHEN {conditions[0]} THEN" if conditions else "ELSE"
+def _check_added(added: Sequence[str], existing: Sequence[str], engine: Dialect) -> None:
+    """Refuse a column that the engine would take for one of the table's, or another added one."""
+    taken = {engine.known_as(name): name for name in existing}
+    ours: dict[object, str] = {}
+    for name in added:
+        key = engine.known_as(name)
+        if key in taken:
+            raise ExportError(
+                f"the column {short_repr(name)} would clash with the table's "
+                f"{short_repr(taken[key])} in {engine.title}; choose a prefix for the added "
+                'columns, such as prefix="tree_" (in a command, --prefix tree_)'
+            )
+        if key in ours:
+            raise ExportError(
+                f"the columns {short_repr(ours[key])} and {short_repr(name)} are one name in "
+                f"{engine.title}; if a long prefix is the cause, shorten it, or else rename the "
+                "labels and fit again"
+            )
+        ours[key] = name

@@ -3,12 +3,14 @@
 import math
 import random
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 from enum import Enum
 from functools import cache, cached_property
 from itertools import product
+from typing import NamedTuple
 
 import attrs
 import numpy as np
@@ -19,10 +21,11 @@ from sklearn import datasets
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Schema, Split, Threshold, strategies
+from id3.reason.rules import reasons
 from id3.tree.features import domains_of
 from id3.tree.predict import follow
 from id3.tree.schema import ColumnInfo
-from id3.tree.traverse import tests_of as splits_of
+from id3.tree.traverse import child_ids, tests_of as splits_of
 from id3.tree.values import normalise_cell
 from tests.samples import WEATHER_TREE, chain, reference_set
 
@@ -41,27 +44,52 @@ AWKWARD = (
 )
 
 
+class Answer(NamedTuple):
+    """What a row is given. None is "this target does not say"."""
+
+    label: object
+    shares: dict | None = None
+    node: int | None = None
+    reason: str | None = None
+
+
 @attrs.frozen(slots=False)
 class Case:
-    """`types` gives the columns that SQL engines are to hold in other than their usual types."""
+    """`types` gives the columns that SQL engines are to hold in other than their usual types.
+
+    The dialects in `labels_only` cannot name a column for each label's probability.
+    """
 
     name: str
     tree: id3.Tree
     rows: list = attrs.Factory(lambda self: probes(self.tree), takes_self=True)
     refused_by: set = attrs.Factory(set)
     not_for: set = attrs.Factory(set)
+    labels_only: set = attrs.Factory(set)
+    has_reasons: bool = True
     types: dict = attrs.Factory(dict)
 
     @cached_property
     def answers(self):
-        """The label and the probabilities of each row, with Enum members by name."""
+        """The library's answer for each row, with Enum members by name."""
+        words = reasons(self.tree) if self.has_reasons else defaultdict(str)
         return [
-            (
+            Answer(
                 named(id3.predict(self.tree, row)),
                 {named(k): p for k, p in id3.probabilities(self.tree, row).items() if p},
+                node := node_id(self.tree, row),
+                words[node],
             )
             for row in self.rows
         ]
+
+
+def node_id(tree, row):
+    at, children, domains = 0, child_ids(tree), domains_of(tree)
+    for split in follow(tree, row)[:-1]:
+        cell = domains[split.feature].spelt(normalise_cell(row[split.feature]))
+        at = children[at][split.test.route(cell)]
+    return at
 
 
 def named(label):
@@ -168,8 +196,25 @@ def zigzag(depth):
     return tree
 
 
+def decided(labels):
+    """No node gives its heaviest label; some give one that they, or all nodes, never counted."""
+    counts = {f"l{at}": 1 + at for at in range(labels)}
+    leaves = [Leaf("l0", counts=counts), Leaf("l1", counts={"l0": 5}), Leaf("new", counts=counts)]
+    return Split("c", Categories([["a"], ["b"], ["c"]]), leaves, label="l1")
+
+
+def one_against_the_rest(depth):
+    """A chain whose reasons grow at every step: in two lists, and by new features."""
+    tree = Leaf("end")
+    for at in reversed(range(depth)):
+        test = Categories([[f"category {at:04}"], []], otherwise=1)
+        tree = Split(("c", "d", f"feature {at:04}")[at % 3], test, [Leaf(f"l{at % 2}"), tree])
+    return tree
+
+
 @cache
 def shapes():
+    twice = fan("d", ["a", "b"])
     deep = [{"x": x} for x in (None, math.nan, *_around(0.5), *_around(9998.5), *_around(9999.5))]
     return [
         Case("weather", WEATHER_TREE),
@@ -179,6 +224,10 @@ def shapes():
             Leaf(1, counts={0: 1, 1: 2}, schema=Schema(["x"], ["numeric"])),
             [{"x": 1.5}, {"x": None}],
         ),
+        Case("labels that are not the heaviest", decided(3)),
+        Case("the same among many labels", decided(20)),
+        Case("one subtree in two places", Split("c", IsMissing(), [twice, twice])),
+        Case("long reasons", one_against_the_rest(90)),
         Case("depth 200", zigzag(200)),
         Case("depth 10,000", chain(10_000), deep, refused_by={"onnx"}),
         Case("2,000 categories", fan("c", [f"c{at}" for at in range(2000)], [*"abc"] * 667)),
@@ -207,14 +256,27 @@ def texts():
         Case("groups", Split("c", halves, [Leaf("a"), Leaf("b")], label="neither")),
         Case("all but a group", Split("c", Categories([AWKWARD, []], 1), sides)),
         Case("the empty text", fan("c", ["", " "], ["other", "", " "])),
-        Case("variables", fan("c", ["${java:user.name}", "${env:HOME}"], ["${x}", "$", "{"])),
+        Case(
+            "variables",
+            fan("c", ["${java:user.name}", "${env:HOME}"], ["${x}", "$", "{"]),
+            labels_only={"spark"},
+        ),
         Case("a variable as a name", fan("${env:HOME}", ["a"]), refused_by={"spark"}),
         Case("control characters", fan("c", controls, ["other", *controls]), refused_by=PMML),
-        Case("NUL", fan("c", ["a\0b", "a"], ["\0", "x\0y", "x"]), refused_by={"postgres", *PMML}),
+        Case(
+            "NUL",
+            fan("c", ["a\0b", "a"], ["\0", "x\0y", "x"]),
+            refused_by={"postgres", *PMML},
+            labels_only=SQL,
+        ),
         Case("NUL in a name", fan("a\0b", ["a"]), refused_by={"onnx", *SQL, *PMML}),
         Case("no name", fan("", ["a"]), refused_by={"onnx", *SQL, *PMML}),
         Case("a surrogate", fan("c", ["\ud800"]), refused_by={"onnx", "node", *SQL, *PMML}),
-        Case("our own words", fan("label_", ["<missing>"], ["label_", "label"], schema=clashes)),
+        Case(
+            "our own words",
+            fan("label_", ["<missing>"], ["label_", "label"], schema=clashes),
+            labels_only=SQL,
+        ),
         Case("a feature named label", fan("label", ["a"])),
         Case("a feature named prediction", fan("prediction", ["a"]), refused_by=SQL),
         Case("names in two cases", _two("Age", "age"), refused_by=SQL - {"postgres"}),
@@ -298,6 +360,7 @@ def numbers():
             "text and numbers in one column",
             Split("c", Categories([["a"], ["b"]]), [fan("x", ["a"]), fan("x", [1])]),
             [{"c": "a", "x": "a"}, {"c": "b", "x": 1}],
+            has_reasons=False,
             refused_by=SQL | float64,
         ),
     ]
@@ -306,7 +369,14 @@ def numbers():
 @cache
 def ordered():
     """Dates, timestamps, instants, flags and ordered categories."""
-    days = [date(1, 1, 1), date(1582, 10, 4), date(1969, 12, 31), DAY, date(6010, 7, 1), date.max]
+    days = [
+        date(1, 1, 1),
+        date(1582, 10, 4),
+        date(1969, 12, 31),
+        DAY,
+        date(6010, 7, 1),
+        date(9999, 12, 30),
+    ]
     before_1970 = datetime(1969, 12, 31, 23, 59, 59, 999_500)
     moments = [datetime(900, 3, 1, 1), before_1970, datetime(2024, 1, 1), NOON]
     moments += [NOON.replace(microsecond=1500), datetime(9000, 1, 1, 0, 0, 1)]

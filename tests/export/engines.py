@@ -1,12 +1,12 @@
 """Real engines, each behind the same two calls.
 
 `export(tree)` gives the tree in the engine's form. `score(jobs)` takes pairs of that and a case,
-and gives for each a list of (label, probabilities or None), one for each row. The label is None
-where the engine refuses the row.
+and gives for each a list of answers, one for each row. The label is None where a row is refused.
 """
 
 import importlib.util
 import json
+import math
 import os
 import pickle
 import re
@@ -18,7 +18,9 @@ from collections.abc import Callable
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
+from itertools import starmap
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +29,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import id3
+from id3.export.sql import OUTPUTS
+from id3.tree.traverse import labels_of
 from id3.tree.values import normalise_cell
+from tests.export.cases import Answer, named
 
 HERE = Path(__file__).parent
 TABLE = "order"  # a keyword
@@ -37,6 +42,7 @@ ZONE = "Asia/Kathmandu"  # of each session, which no answer may depend on
 class Engine(NamedTuple):
     export: Callable
     score: Callable
+    select: Callable | None = None  # of SQL engines
 
 
 def needs(absent, *, module=None, program=None):
@@ -92,16 +98,42 @@ def quoted(name):
     return '"' + name.replace('"', '""') + '"'
 
 
-def sql_engine(dialect, select, table=TABLE):
-    """`select(query, table, rows)` gives the names and the rows of a query's result."""
+def sql_engine(dialect, select, table=TABLE, scores_every=1, most_nodes=math.inf):
+    """`select(query, table, rows)` gives the names and the rows of a query's result.
 
-    def score(query, case):
-        data = arrow(case)
+    The query for the label alone is run for every case, and that for all outputs for one case in
+    `scores_every`, if its tree has at most `most_nodes`: some engines plan a long query slowly.
+    """
+
+    def export(tree):
+        return tree, id3.to_sql(tree, table=table, dialect=dialect)
+
+    def added(query, data, case):
         names, rows = select(query, data, case.rows)
-        assert (len(names), names[0], names[-1]) == (data.num_columns + 1, "position", "prediction")
-        return [(row[-1], None) for row in sorted(rows, key=lambda row: row[0])]
+        assert [row[0] for row in rows] == list(range(data.num_rows))
+        return names[data.num_columns :], [row[data.num_columns :] for row in rows]
 
-    return Engine(partial(id3.to_sql, table=table, dialect=dialect), each(score))
+    def score(at, job):
+        (tree, query), case = job
+        data = arrow(case)
+        names, labels = added(query, data, case)
+        assert names == ["prediction"]
+        scoring = partial(id3.to_sql, tree, table=table, dialect=dialect, outputs=OUTPUTS)
+        if dialect in case.labels_only:
+            with pytest.raises(id3.ExportError):
+                scoring()
+        if dialect in case.labels_only or at % scores_every or id3.size(tree).nodes > most_nodes:
+            return [Answer(*row) for row in labels]
+        names, rows = added(scoring(), data, case)
+        classes = list(map(named, labels_of(tree)))
+        assert names == ["prediction", *(f"probability({c})" for c in classes), "node", "reason"]
+        assert repr([tuple(row[:1]) for row in rows]) == repr(list(map(tuple, labels)))
+        return [
+            Answer(label, dict(zip(classes, shares, strict=True)), node, reason)
+            for label, *shares, node, reason in rows
+        ]
+
+    return Engine(export, lambda jobs: list(starmap(score, enumerate(jobs))), select)
 
 
 def fetched(cursor):
@@ -148,7 +180,7 @@ def duckdb(absent, folder):
 
     with duckdb.connect(config={"threads": 1}) as db:
         db.execute(f"SET TimeZone = '{ZONE}'")
-        yield sql_engine("duckdb", select, ("memory", "main", TABLE))
+        yield sql_engine("duckdb", select, ("memory", "main", TABLE), most_nodes=3000)
 
 
 @contextmanager
@@ -206,7 +238,7 @@ def spark(absent, folder):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         session = SparkSession.builder.config(map=options).getOrCreate()
     with session:
-        yield sql_engine("spark", select)
+        yield sql_engine("spark", select, scores_every=7, most_nodes=1000)
 
 
 def pmml_engine(module):
@@ -222,7 +254,9 @@ def pmml_engine(module):
             (folder / "jobs").write_bytes(pickle.dumps(given))
             command = [sys.executable, HERE / "pmml_readers.py", module, folder / "jobs"]
             subprocess.run(command, check=True)
-            return pickle.loads((folder / "jobs").read_bytes())
+            return [
+                list(starmap(Answer, rows)) for rows in pickle.loads((folder / "jobs").read_bytes())
+            ]
 
         yield Engine(id3.to_pmml, score)
 
@@ -262,7 +296,7 @@ def onnx(absent, folder):
         labels, table = (output.tolist() for output in session.run(None, feed))
         classes = json.loads(about["labels"])
         return [
-            (label, dict(zip(classes, shares, strict=True)))
+            Answer(label, dict(zip(classes, shares, strict=True)))
             for label, shares in zip(labels, table, strict=True)
         ]
 
@@ -273,17 +307,18 @@ def _microseconds(cell, start):
     return cell and (_as_datetime(normalise_cell(cell)) - start) // timedelta(microseconds=1)
 
 
-def python_predictor(source):
-    module = {}
-    exec(source.encode(), module)
-    return module["predict"]
+def python_module(source):
+    module = ModuleType("exported")
+    exec(source.encode(), vars(module))
+    return module
 
 
 @contextmanager
 def python(absent, folder):
     def score(source, case):
-        predict = python_predictor(source)
-        return [(predict(row), None) for row in case.rows]
+        module = python_module(source)
+        functions = module.predict, module.probabilities, module.node, module.reason
+        return [Answer(*(function(row) for function in functions)) for row in case.rows]
 
     yield Engine(id3.to_python, each(score))
 
@@ -305,13 +340,17 @@ def node(absent, folder):
             env=os.environ | {"TZ": ZONE},
             check=True,
         )
-        read = {"string": str, "boolean": "true".__eq__, "number": float, "bigint": int}
-        read["undefined"] = lambda text: None
-        return [
-            [(read[kind](text), None) for kind, text in rows] for rows in json.loads(done.stdout)
-        ]
+        return [list(map(_from_javascript, rows)) for rows in json.loads(done.stdout)]
 
     yield Engine(id3.to_javascript, score)
+
+
+def _from_javascript(answer):
+    if answer is None:
+        return Answer(None)
+    kind, label, shares, node, reason = answer
+    read = {"string": str, "boolean": "true".__eq__, "number": float, "bigint": int}[kind]
+    return Answer(read(label), {read(key): share for key, share in shares.items()}, node, reason)
 
 
 def _tagged(cell):

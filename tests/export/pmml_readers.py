@@ -1,7 +1,7 @@
 """Scores PMML documents in a process of its own, as a JVM cannot be unloaded.
 
 Run as `python pmml_readers.py READER FILE`. The file's pickled (document, rows) pairs are replaced
-by each row's label and probabilities.
+by each row's label, probabilities and node.
 """
 
 import pickle
@@ -50,7 +50,7 @@ def _unless_refused(score, row):
 def answers(reader, document, rows):
     score = reader(document)
     root = ElementTree.fromstring(document)
-    prediction, *shares = (
+    prediction, *shares, node = (
         f for f in root.findall(".//{*}OutputField") if not f.get("isFinalResult")
     )
     read = {"string": str, "integer": int, "double": float, "boolean": "true".__eq__}
@@ -59,7 +59,11 @@ def answers(reader, document, rows):
         for share, value in zip(shares, root.findall(".//{*}DataField")[-1], strict=True)
     }
     return [
-        (result[prediction.get("name")], {label: result[name] for name, label in labels.items()})
+        (
+            result[prediction.get("name")],
+            {label: result[name] for name, label in labels.items()},
+            result[node.get("name")],
+        )
         for result in (_unless_refused(score, row) for row in rows)
     ]
 

@@ -7,15 +7,17 @@ const untagged = (cell) =>
 
 const results = [];
 for (const [at, rows] of JSON.parse(readFileSync(0, "utf8")).entries()) {
-  const { predict } = await import(pathToFileURL(`${process.argv[2]}/${at}.mjs`));
-  const labels = rows.map((row) => {
-    const cells = Object.entries(row).map(([name, cell]) => [name, untagged(cell)]);
+  const tree = await import(pathToFileURL(`${process.argv[2]}/${at}.mjs`));
+  const answers = rows.map((tagged) => {
+    const row = Object.fromEntries(Object.entries(tagged).map(([name, c]) => [name, untagged(c)]));
     try {
-      return predict(Object.fromEntries(cells));
+      const label = tree.predict(row);
+      return [typeof label, String(label), tree.probabilities(row), tree.node(row), tree.reason(row)];
     } catch (error) {
       if (!error.message.includes("but the tree knows")) throw error;
+      return null;
     }
   });
-  results.push(labels.map((label) => [typeof label, String(label)]));
+  results.push(answers);
 }
 console.log(JSON.stringify(results));

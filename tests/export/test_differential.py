@@ -7,8 +7,9 @@ import pytest
 
 import id3
 from id3 import Leaf, Split, Threshold
+from id3.export.dialects import DIALECTS
 from tests.export import cases
-from tests.export.engines import ENGINES
+from tests.export.engines import ENGINES, TABLE, arrow
 from tests.samples import ROOT, chain
 
 SUITES = ["shapes", "large", "texts", "numbers", "ordered", "generated", "bundled", "reference"]
@@ -40,7 +41,8 @@ def test_a_threshold_that_is_one_float_out_is_noticed(target):
     name, engine = target
     right, wrong = (Split("x", Threshold(x), [Leaf("a"), Leaf("b")]) for x in (1.0, 1 + 2**-52))
     found = differing(name, engine, [(engine.export(wrong), cases.Case("stump", right))])
-    assert [row for row, *_ in found["stump"]] == [{"x": 1 + 2**-52}]
+    misled = [row for row, got, expected in found["stump"] if got.label != expected.label]
+    assert misled == [{"x": 1 + 2**-52}]
 
 
 @pytest.mark.parametrize("target", ["sqlite", "node", *sorted(cases.PMML)], indirect=True)
@@ -55,8 +57,28 @@ def test_text_is_read_as_a_time_only_if_it_is_one_of_the_right_kind(target):
     trials += [(cases.INSTANT, ["2024-03-31T03:00:00.000000999+02:00"])]
     given = [cases.Case("", cases.ladder([time]), [{"x": x} for x in xs]) for time, xs in trials]
     scored = engine.score([(engine.export(case.tree), case) for case in given])
-    found = [answer[0] for answers in scored for answer in answers]
-    assert found == [None] * (len(found) - 2) + [0, 0]
+    found = [answer for answers in scored for answer in answers]
+    assert [answer.label for answer in found] == [None] * (len(found) - 2) + [0, 0]
+    for _, shares, node, reason in found[:-2]:
+        assert {*(shares or {}).values(), node, reason} == {None}
+
+
+@pytest.mark.parametrize("target", sorted(cases.SQL), indirect=True)
+def test_a_select_list_gives_the_outputs_in_the_order_asked_for(target):
+    name, engine = target
+    case = cases.Case("", cases.decided(2))
+    listed = id3.to_sql(
+        case.tree, dialect=name, outputs=("reason", "probabilities", "node"), prefix="it's `a` "
+    )
+    query = f"SELECT position, {listed} FROM {DIALECTS[name].name(TABLE)}"
+    names, rows = engine.select(query, arrow(case), case.rows)
+    labels = ["l0", "l1", "new"]
+    added = ["reason", *(f"probability({label})" for label in labels), "node"]
+    assert names[1:] == [f"it's `a` {each}" for each in added]
+    assert [tuple(row[1:]) for row in rows] == [
+        (reason, *(shares.get(label, 0) for label in labels), node)
+        for _, shares, node, reason in case.answers
+    ]
 
 
 @pytest.mark.parametrize("target", ["duckdb", "postgres", "spark"], indirect=True)
@@ -100,17 +122,22 @@ def _doubles(cells):
 
 
 def differing(name, engine, jobs):
-    """For each case that has any, its first rows with a wrong answer."""
+    """For each case that has any, its rows with a wrong answer."""
     found = {}
     for (_, case), answers in zip(jobs, engine.score(jobs), strict=True):
         for row, got, expected in zip(case.rows, answers, case.answers, strict=True):
             if not agree(name, got, expected):
                 found.setdefault(case.name, []).append((row, got, expected))
-    return {case: rows[:3] for case, rows in found.items()}
+    return found
 
 
 def agree(name, got, expected):
-    (label, shares), (right_label, right_shares) = got, expected
+    (label, shares, node, reason), (right_label, right_shares, *_) = got, expected
+    if shares is not None:  # then the target says all that it can
+        right_node = None if name == "onnx" else expected.node
+        right_reason = None if name in {"onnx", *cases.PMML} else expected.reason
+        if (node, type(node), reason) != (right_node, type(right_node), right_reason):
+            return False
     # SQLite has no bools, and JavaScript has one type for ints and floats.
     stands_for = {"sqlite": {bool: int}, "node": {int: type(label)}}.get(name, {})
     right_type = stands_for.get(type(right_label), type(right_label))

@@ -17,6 +17,7 @@ from id3 import Categories, Leaf, Schema, Split, Threshold
 from id3.export import onnx
 from id3.export.dialects import DIALECTS
 from id3.export.outline import outline
+from id3.export.sql import OUTPUTS
 from tests.export import cases
 from tests.export.cases import bushy, fan, zigzag
 from tests.samples import WEATHER_TREE, chain
@@ -118,6 +119,51 @@ def test_a_dialect_must_be_known(dialect):
         id3.to_sql(WEATHER_TREE, dialect=dialect)
 
 
+@pytest.mark.parametrize("outputs", [(), "label", ("node", "node"), None, {"node"}, [["node"]]])
+def test_outputs_must_be_known_and_in_an_order(outputs):
+    with pytest.raises(id3.OptionError, match="outputs must be one or more of"):
+        id3.to_sql(WEATHER_TREE, outputs=outputs)
+
+
+def test_a_prefix_must_be_text():
+    with pytest.raises(id3.OptionError, match="prefix must be text"):
+        id3.to_sql(WEATHER_TREE, prefix=None)
+
+
+@pytest.mark.parametrize("table", ["t", None])
+@pytest.mark.parametrize(
+    "schema",
+    [Schema(["c", "Node"], ["categorical"] * 2), Schema(["c"], ["categorical"], label="Node")],
+)
+def test_a_prefix_mends_a_clash_with_a_feature_or_the_label(schema, table):
+    export = partial(id3.to_sql, fan("c", ["a"], schema=schema), table=table, outputs=OUTPUTS)
+    with pytest.raises(id3.ExportError, match=r"'node' would clash .* 'Node' in SQLite.* prefix"):
+        export()
+    assert "AS `tree_node`" in export(prefix="tree_")
+    assert "AS node" in export(dialect="postgres")
+
+
+@pytest.mark.parametrize(
+    ("labels", "options"),
+    [(["Yes", "yes"], {}), (["no", "yes"], {"dialect": "postgres", "prefix": "p" * 55})],
+)
+def test_added_columns_must_differ_for_the_engine(labels, options):
+    with pytest.raises(id3.ExportError, match=r"are one name in .* prefix"):
+        id3.to_sql(fan("c", ["a"], labels), outputs="probabilities", **options)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_query_of_several_outputs_routes_once(dialect):
+    query = id3.to_sql(fan("c", ["needle"]), table="t", dialect=dialect, outputs=OUTPUTS)
+    assert query.count("= 'needle'") == 1
+
+
+@pytest.mark.parametrize(("output", "value"), [("node", 1), ("reason", "c = a")])
+def test_one_column_without_a_table_is_a_bare_expression(output, value):
+    expression = id3.to_sql(fan("c", ["a"]), outputs=[output], prefix="unused")
+    assert scalar(f"SELECT ({expression}) FROM (SELECT 'a' AS c)") == value
+
+
 def scalar(query, *cells):
     db = sqlite3.connect(":memory:")
     try:
@@ -174,12 +220,25 @@ def test_pmml_keeps_the_shape_and_counts_of_an_ordinary_tree():
     ]
 
 
+@pytest.mark.parametrize("depth", [10, 100])
+def test_every_pmml_node_has_an_id_of_its_own(depth):
+    tree = zigzag(depth)
+    nodes = ElementTree.fromstring(id3.to_pmml(tree)).findall(".//{*}Node")
+    ids, ours = [node.get("id") for node in nodes], list(id3.walk(tree))
+    assert len(set(ids)) == len(ids)
+    assert [node.get("score") for node in nodes] == [
+        ours[int(each.removesuffix("-list"))].label for each in ids
+    ]
+    assert depth > 64 or ids == list(map(str, range(len(ours))))
+
+
 def test_pmml_fields_have_distinct_names():
     tree = Split("prediction", Categories([["a"], ["b"]]), [fan("label", ["a"]), Leaf("l0")])
     root = ElementTree.fromstring(id3.to_pmml(tree))
     fields = root.findall(".//{*}DataField") + root.findall(".//{*}OutputField")
     assert [field.get("name") for field in fields] == [
-        *("label", "prediction", "label_", "prediction_", "probability(l0)", "probability(l1)")
+        *("label", "prediction", "label_", "prediction_", "probability(l0)", "probability(l1)"),
+        "node",
     ]
 
 

@@ -11,6 +11,7 @@ from decimal import Decimal
 from enum import Enum, IntEnum, StrEnum
 from fractions import Fraction
 
+import attrs
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,14 +19,16 @@ from hypothesis import given, strategies as st
 
 import id3
 from id3 import Categories, IsMissing, Leaf, Split, Threshold, strategies
-from tests.export.cases import DAY, INSTANT, NOON, fan, named
-from tests.export.engines import needs, python_predictor
+from id3.reason.rules import reasons
+from tests.export.cases import DAY, INSTANT, NOON, fan, named, one_against_the_rest
+from tests.export.engines import needs, python_module
 from tests.samples import WEATHER_TREE
 
 TREES = [
     fan("x", ["a", "1"]),
     fan("x", [0, 1, 0.1, 2**53 + 1, 2**60]),
     fan("x", [True]),
+    fan("x", [None, *range(12)]),
     Split("x", Threshold(0.5, 1), [Leaf("low"), Leaf("high")]),
     Split("x", IsMissing(), [Leaf("missing"), Leaf("present")]),
     Split("x", Categories([[None]]), [Leaf("missing")], label="present"),
@@ -58,7 +61,7 @@ def outcome(predict, row):
 
 @pytest.mark.parametrize("tree", TREES)
 def test_python_treats_every_kind_of_cell_as_predict_does(tree):
-    exported = python_predictor(id3.to_python(tree))
+    exported = python_module(id3.to_python(tree)).predict
     for row in [{}, defaultdict(int), *({"x": cell} for cell in CELLS)]:
         assert outcome(exported, row) == outcome(lambda row: id3.predict(tree, row), row), row
 
@@ -68,13 +71,16 @@ def test_python_holds_any_text(data):
     text = st.text(st.characters(), max_size=4)
     tree = data.draw(strategies.trees(features=strategies.features(text=text)))
     row = data.draw(strategies.rows(tree))
-    assert python_predictor(id3.to_python(tree))(row) == named(id3.predict(tree, row))
+    module, shares = python_module(id3.to_python(tree)), id3.probabilities(tree, row)
+    assert module.predict(row) == named(id3.predict(tree, row))
+    assert module.probabilities(row) == {named(label): share for label, share in shares.items()}
+    assert module.reason(row) == reasons(tree)[module.node(row)]
 
 
 def test_python_passes_a_strict_type_check(tmp_path):
-    tree = Split(
-        "c", Categories([[at] for at in range(len(TREES))]), [*TREES[:2], *TREES[3:], Leaf("z")]
-    )
+    parts = [*(attrs.evolve(tree, feature=f"x{at}") for at, tree in enumerate(TREES))]
+    parts += [fan("x", range(20)), one_against_the_rest(40)]
+    tree = Split("k", Categories([[at] for at in range(len(parts))]), parts)
     (tmp_path / "model.py").write_text(id3.to_python(tree), encoding="utf-8")
     command = [sys.executable, "-m", "mypy", "--strict", "model.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
@@ -147,16 +153,22 @@ def test_javascript_takes_a_date_object_only_where_its_meaning_is_plain(zone, ab
 
 def test_javascript_reads_like_the_tree():
     expected = """
-export function predict(row) {
+export function node(row) {
   let cell;
   cell = text(row, "outlook");
   if (cell === "overcast") {
-    return "yes";
+    return 1; // "yes"
   }
   if (cell === "rainy") {
     cell = word(row, "windy", "FALSE", "TRUE");
 """
     assert expected in id3.to_javascript(WEATHER_TREE)
+
+
+@pytest.mark.parametrize("export", [id3.to_python, id3.to_javascript])
+def test_the_reasons_of_a_chain_are_not_written_out_in_full(export):
+    small, large = (len(export(one_against_the_rest(depth))) for depth in (300, 900))
+    assert large < 5 * small  # in full, 9 times
 
 
 def test_javascript_cannot_end_a_script_element_or_hide_text():
