@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, dropwhile, islice
+from statistics import mode
 from typing import Any
 
 import attrs
@@ -77,9 +78,7 @@ def _refuse_nuls(lines: Sequence[Line], options: FileOptions) -> None:
 def _find_separator(lines: Sequence[str]) -> str:
     """The separator that is on most lines, and then most evenly; failing one, perhaps spaces."""
     lines = [re.sub(r"(?<=[,;|])[ \t]+", " ", line) for line in lines]  # such a tab is padding
-    widths = Counter(len(line.split()) for line in lines).most_common(1)
-    in_words = any(width > 1 and times > len(lines) / 2 for width, times in widths)
-    spaced = in_words and ("," not in lines[0] or any("  " in line for line in lines))
+    spaced = _may_be_spaced(lines)
     bare = [
         _DECIMAL_COMMA.sub("", line) if spaced or re.search(r"[\t;|]", line) else line
         for line in lines
@@ -95,6 +94,17 @@ def _find_separator(lines: Sequence[str]) -> str:
     ):
         return best
     return " " if spaced else ","
+
+
+def _may_be_spaced(lines: Sequence[str]) -> bool:
+    """Whether most lines have one number of words, as the first has unless they are padded."""
+    widths = [len(line.split()) for line in lines]
+    if not lines or (usual := mode(widths)) == 1 or widths.count(usual) <= len(lines) / 2:
+        return False
+    if sum("  " in line for line in lines) > len(lines) / 2:
+        return "," not in _DECIMAL_COMMA.sub("", lines[0])
+    has_row_names = usual > 2 and lines[0].split() == ["_"] * (usual - 1)
+    return "," not in lines[0] and (widths[0] == usual or has_row_names)
 
 
 def _is_aligned(lines: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ from id3.data.notices import PLAIN_MARKERS, Notice, marker_notice
 from id3.data.roles import Roles
 from id3.data.table import CodedColumn, Column
 from id3.errors import DataError
+from id3.files.dates import looks_like_time
 from id3.files.layout import Layout
 from id3.files.names import find_name
 from id3.files.notation import MARKERS, readings
@@ -112,15 +113,28 @@ def infer_feature(
         return column, ColumnInfo(unit=unit), []
     _refuse_measures(cells, possible, layout)
     column, notices = as_text(cells, layout.keep_case)
-    if sum(map(bool, possible.values())) > MANY and len(cells.texts) <= 0.9 * len(cells.codes):
-        words = [text for text, numbers in possible.items() if not numbers]
-        line, text = cells.first(words or [text for text in possible if has_codes([text])])
-        message = (
-            f"column {short_repr(cells.name)} has many numbers, but is read as categories because "
-            f"of values such as {short_repr(text)} (line {line})"
-        )
-        notices.append(Notice("numbers-as-text", cells.name, message))
-    return column, NO_INFO, notices + _near_misses(cells)
+    return column, NO_INFO, notices + _figures_as_text(cells, possible) + _near_misses(cells)
+
+
+def _figures_as_text(cells: TextColumn, possible: Mapping[str, tuple[float, ...]]) -> list[Notice]:
+    """A notice of categories that are mostly numbers or dates, unless they look like ids."""
+    if len(cells.texts) > 0.9 * len(cells.codes):
+        return []
+    if sum(map(bool, possible.values())) > MANY:
+        what, words = "numbers", [text for text, numbers in possible.items() if not numbers]
+        words = words or [text for text in possible if has_codes([text])]
+    elif sum(map(looks_like_time, cells.texts[: 10 * MANY])) > MANY:
+        what, words = "dates", [text for text in possible if not looks_like_time(text)]
+    else:
+        return []
+    if not words:
+        return []
+    line, text = cells.first(words)
+    message = (
+        f"column {short_repr(cells.name)} has many {what}, but is read as categories because "
+        f"of values such as {short_repr(text)} (line {line})"
+    )
+    return [Notice(f"{what}-as-text", cells.name, message)]
 
 
 def infer_label(sheet: Sheet, at: int) -> tuple[Column, list[Notice]]:

@@ -4,7 +4,9 @@ All evidence comes from the file's first lines, so a file reads the same whole a
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import attrs
@@ -54,18 +56,26 @@ def recall_separator(
     trained, names = trained_file(tree), _names(tree)
     lines = lines[:TITLE_ROWS]
 
-    def shown(separator: str, quotes: str = '"') -> int:
-        rows = ([trim(cell).strip(quotes) for cell in line.split(separator)] for line in lines)
-        return max((len(find_names(names, row)) for row in rows), default=0)
+    @cache
+    def shown(separator: str, quotes: bool = True) -> int:
+        """How many of the tree's names the first line with any of them has."""
+        cell = re.compile('"(?:[^"]|"")*+"|' * quotes + f"[^{re.escape(separator)}]+")
+        for line in lines:
+            cells = map(trim, cell.findall(line))
+            if here := find_names(names, [text.strip('"' * quotes) for text in cells]):
+                return len(here)
+        return 0
 
     own = trained.separator
+    if found == " " and own != " " and (shown(",") >= shown(" ") > 0 or len(domains_of(tree)) == 1):
+        own = own or ","  # one column, whose cells hold spaces
     if own and not any(own in line for line in lines) and (found, trained.decimal) != (",", ","):
         is_split = found != " " and all(found in line for line in lines if trim(line))
         own = None if is_split else own
     choices = dict.fromkeys([options.separator] if options.separator else [own, found, ","])
     separator = max(filter(None, choices), key=shown) if len(choices) > 1 else found
     if options.quotes is None and not trained.quotes:
-        options = attrs.evolve(options, quotes=shown(separator) > shown(separator, ""))
+        options = attrs.evolve(options, quotes=shown(separator) > shown(separator, False))
     return separator, options
 
 

@@ -3,8 +3,9 @@
 import attrs
 import numpy as np
 
+from id3.arrays import Floats
 from id3.data.ranks import coded_numbers
-from id3.data.table import Column, NumberColumn
+from id3.data.table import CodedColumn, Column, NumberColumn
 from id3.errors import DataError
 from id3.files.sheet import Sheet
 from id3.files.values import missing_numbers
@@ -33,13 +34,18 @@ def stored_for_tree(sheet: Sheet, at: int, known: Domain) -> Column | None:
     if holds in TIME_TYPES and known.type == "text":
         return None
     if known.info.unit == "%" and holds == "numbers":
-        for row in range(len(column)):
-            if isinstance(cell := normalise_cell(column.cell(row)), int | float) and abs(cell) > 1:
-                raise DataError(
-                    f"line {sheet.lines[row]}, column {short_repr(known.name)}: the tree knows "
-                    f"percentages here, so {cell} is ambiguous. Store 12% as 0.12, or as text"
-                )
+        numbers = column.array if isinstance(column, NumberColumn) else _floats(column)
+        if (large := np.abs(numbers) > 1).any():
+            raise DataError(
+                f"line {sheet.lines[large.argmax()]}, column {short_repr(known.name)}: the tree "
+                f"knows percentages here, so {numbers[large.argmax()]:g} is ambiguous. Store 12% "
+                "as 0.12, or as text"
+            )
     return column
+
+
+def _floats(column: CodedColumn) -> Floats:
+    return np.array(column.values, np.float64)[column.codes]
 
 
 def stored_label(sheet: Sheet, at: int, known: ValueType | type | None) -> Column | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
+import attrs
 import numpy as np
 
 from id3.data.notices import Notice
@@ -10,7 +11,7 @@ from id3.data.table import CodedColumn, NumberColumn
 from id3.errors import DataError
 from id3.files.layout import Layout
 from id3.files.names import unique_by_key
-from id3.files.notation import MARKERS, readings, split_unit
+from id3.files.notation import MARKERS, Notation, readings, split_unit
 from id3.files.options import KEEP_CASE, categorical, decimal, marking
 from id3.files.sheet import Sheet, TextColumn
 from id3.files.spelling import aliases, clean, commonest_spellings, value_key
@@ -105,7 +106,8 @@ def check_unit(cells: TextColumn, column: CodedColumn, unit: str | None, whose: 
     ]
     if faulty:
         has = f"numbers in {unit}" if unit else "bare numbers"
-        cells.refuse(faulty, lambda _: f"is in another unit: {whose} {has}. Write all alike")
+        form = "12%" if unit == "%" else f"12 {unit}" if unit else "12"
+        cells.refuse(faulty, lambda _: f"is in another unit: {whose} {has}. Write it as in {form}")
 
 
 def _ambiguous(text: str) -> str:
@@ -115,6 +117,9 @@ def _ambiguous(text: str) -> str:
 
 def as_weights(sheet: Sheet, at: int) -> NumberColumn:
     """A column of the rows' weights."""
+    if sheet.stored is not None:  # its text is Arrow's, whatever notation a tree has
+        layout = attrs.evolve(sheet.layout, notation=Notation(".", proven=False))
+        sheet = attrs.evolve(sheet, layout=layout)
     numbers = plain_numbers(sheet, at, codes_too=True)
     if numbers and (np.isfinite(numbers.array) & (numbers.array >= 0)).all():
         return numbers

@@ -17,7 +17,7 @@ from id3.errors import DataError, ID3Error, OptionError, missing_extra
 from id3.files.layout import SAMPLE_ROWS, Layout, find_layout, first_records
 from id3.files.names import find_names
 from id3.files.notation import CURRENCY, StoredNumber
-from id3.files.options import SHEET, FileOptions
+from id3.files.options import SHEET, FileOptions, skipping
 from id3.files.recall import recall_header
 from id3.files.records import Record, trim
 from id3.tree.nodes import Tree
@@ -29,11 +29,19 @@ _MOST_ROWS = 1 << 20  # as many as a spreadsheet has
 _ROWS_AT_ONCE = 100
 
 
+class _Formula(str):
+    """Stands for a cell that no spreadsheet has worked out."""
+
+    __slots__ = ()
+
+
 def open_worksheet(file: IO[bytes], options: FileOptions) -> Any:
     """The sheet that the user names, or the only one that holds a table."""
     with _reading():
-        members = zipfile.ZipFile(file).infolist()  # none is ever unpacked past its stated size
-    if not any(member.filename.endswith("workbook.xml") for member in members):
+        archive = zipfile.ZipFile(file)
+    members = archive.infolist()  # none is ever unpacked past its stated size
+    index = [member for member in members if member.filename.endswith("workbook.xml")]
+    if not index:
         raise DataError(
             "the file is a zip archive, but no .xlsx workbook; unpack it, or save it as .xlsx or "
             "CSV"
@@ -46,7 +54,9 @@ def open_worksheet(file: IO[bytes], options: FileOptions) -> Any:
     except ImportError:
         raise missing_extra("Reading a workbook", "xlsx") from None
     with _reading():
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        # Libraries write formulas with a blank or 0 for a value, and ask for them to be worked out.
+        worked_out = not re.search(rb'fullCalcOnLoad="(1|true)"', archive.read(index[0]))
+        book = openpyxl.load_workbook(file, read_only=True, data_only=worked_out, keep_links=False)
         sheets = {sheet.title: sheet for sheet in book.worksheets}
     names = list(sheets)
     if options.sheet is not None:
@@ -79,7 +89,9 @@ def worksheet_layout(
     sheet: Any, options: FileOptions, tree: Tree[Any] | None
 ) -> tuple[Layout, Iterator[Record]]:
     """A sheet's layout, and its records below the header. A row's number is its line."""
-    records = (record for record in _records(sheet) if record[0] not in options.skip_lines)
+    records = (
+        _with_values(*record) for record in _records(sheet) if record[0] not in options.skip_lines
+    )
     head = first_records(records, SAMPLE_ROWS)
     width = max(len(cells) for _, cells in head)
 
@@ -89,6 +101,15 @@ def worksheet_layout(
     head = list(map(padded, head))
     layout, rows = find_layout(head, ",", recall_header(head, options, tree))
     return attrs.evolve(layout, format="workbook"), chain(rows, map(padded, records))
+
+
+def _with_values(line: int, cells: list[str]) -> Record:
+    if _Formula in map(type, cells):
+        raise DataError(
+            f"line {line} has a formula whose value the workbook does not hold. Open the file in a "
+            f"spreadsheet and save it again, or {skipping(line)}"
+        )
+    return line, cells
 
 
 def _records(sheet: Any) -> Iterator[Record]:
@@ -113,6 +134,8 @@ def _records(sheet: Any) -> Iterator[Record]:
 def _text(cell: Any) -> str:
     """A cell as a spreadsheet shows it, but with every digit, and with dates as ISO has them."""
     value = cell.value
+    if cell.data_type == "f":
+        return _Formula("=")
     if value is None or type(value) is str:
         return value or ""
     if type(value) is bool:

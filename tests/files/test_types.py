@@ -175,6 +175,11 @@ def notices(header, rows, **options):
         ("x,y", lambda n: f"{n % 2},p{n}", "the label 'y' has a class for almost every row"),
         ("x,y", lambda n: f"{n % 2},{n % 3 if n != 5 else 'l'}", "the label 'y' is numbers but"),
         ("x,y", lambda n: f"{n % 15:02},{n % 2}", "column 'x' has many numbers"),
+        (
+            "x,y",
+            lambda n: f"{'2024-01-' if n % 2 else 'w'}{n % 24:02},{n % 2}",
+            "column 'x' has many dates",
+        ),
         ("x,y", lambda n: f"high{'.' * (n == 4)},{n % 2}", "column 'x': 'high.' (line 6) and"),
         ("x,y", lambda n: f"a,{n % 2 if n else ''}", "skipped 1 row without a label"),
     ],
