@@ -8,11 +8,11 @@ from functools import reduce
 from itertools import chain, count, takewhile
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
-from id3.reason.moments import bound_at, moments
+from id3.reason.moments import bound_at, moment_of, moments
 from id3.tree.features import Domain
 from id3.tree.routing import Between, Condition, NoneOf, OneOf
 from id3.tree.times import TIME_TYPES, TimeType, time_type
-from id3.tree.values import Cell, Value, as_float, limit_of, place_of
+from id3.tree.values import Cell, Value, as_float, limit_of
 
 Layers: TypeAlias = tuple[frozenset[Value], ...]
 
@@ -24,8 +24,8 @@ class CellSet(NamedTuple):
     a union of a few sets, so that barring one more value does not copy all the others. Wherever
     `intersection` gives an `among` that is None or not empty, the set does have a present value.
 
-    In a set of times, values and bounds are places on the line of microseconds, and `time` says
-    what lies there. With "dates" it is whole days only.
+    In a set of times, values are microseconds and bounds are places on their line, and `time`
+    says what lies there. With "dates" it is whole days only.
     """
 
     among: Sequence[Any] | None = None
@@ -56,9 +56,11 @@ def cell_set(condition: Condition) -> CellSet:
             barred = (frozenset(condition.values),) if condition.values else ()
             return CellSet(barred=barred, missing=condition.missing)
         case Between():
-            bounds = condition.low, condition.high
-            low, high = (at if at is None else limit_of(at) for at in bounds)
-            return CellSet(None, low, high, (), condition.missing, finest_time(bounds))
+            low, high = condition.low, condition.high
+            if not isinstance(low, date) and not isinstance(high, date):
+                return CellSet(None, low, high, (), condition.missing)
+            first, last = (at if at is None else limit_of(at) for at in (low, high))
+            return CellSet(None, first, last, (), condition.missing, finest_time((low, high)))
     assert_never(condition)
 
 
@@ -79,6 +81,8 @@ def conditions_of(cells: CellSet) -> tuple[Condition, ...]:
     if time := cells.time:
         low, high = (at if at is None else bound_at(at, time) for at in (cells.low, cells.high))
         interval = Between(low, high, cells.missing)
+    if not cells.barred and (cells.low is not None or cells.high is not None):
+        return (interval,)
     holes = {v for v in chain(*cells.barred) if _within(v, cells.low, cells.high)}
     outside = NoneOf(tuple(sorted(holes)), cells.missing)
     if cells.low is None and cells.high is None:
@@ -91,7 +95,7 @@ def holds(cells: CellSet, cell: Cell) -> bool:
     if cell is None:
         return cells.missing
     if isinstance(cell, date):
-        cell = place_of(cell)
+        cell = moment_of(cell)
     if cells.among is None:
         return _within(cell, cells.low, cells.high) and not _is_barred(cell, cells.barred)
     return _is_among(cell, cells.among) and not _is_barred(cell, cells.barred)
@@ -115,9 +119,7 @@ def intersection(a: CellSet, b: CellSet) -> CellSet | None:
     if a.among is None and b.among is None:
         both = CellSet(None, low, high, _merged(a.barred, b.barred), missing, time)
         if time:
-            if any(
-                not _is_barred(float(moment), both.barred) for moment in moments(low, high, time)
-            ):
+            if any(not _is_barred(moment, both.barred) for moment in moments(low, high, time)):
                 return both
         elif low is None or high is None or (low < high and _has_number(both)):
             return both

@@ -16,7 +16,7 @@ import attrs
 from id3.errors import ColumnError, DataTypeError, OptionError
 from id3.reason.bool_words import label_words
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, finest_time, intersection
-from id3.reason.moments import just_before
+from id3.reason.moments import just_before, moment_of
 from id3.reason.sample import example_moment
 from id3.tree.features import Domain, Domains
 from id3.tree.nodes import Tree, walk
@@ -154,7 +154,7 @@ def _cells(condition: OneOf | NoneOf, domain: Domain) -> CellSet:
     if time and isinstance(condition, OneOf):
         values = [place for value in values for place in _places(value, domain)]
     elif time:
-        values = list(map(place_of, values))
+        values = list(map(moment_of, values))
     return cell_set(attrs.evolve(condition, values=tuple(sorted(set(values)))))._replace(time=time)
 
 
@@ -165,7 +165,7 @@ def _places(time: date, domain: Domain) -> list[float]:
         bisect_left(domain.thresholds, start) : bisect_left(domain.thresholds, end)
     ]
     parts = (CellSet(None, low, high) for low, high in pairwise((*cuts, end)))
-    return [start, *(float(example_moment(part, "timestamps", domain, time)) for part in parts)]
+    return [moment_of(time), *(example_moment(part, "timestamps", domain, time) for part in parts)]
 
 
 def _as_values(name: str, constraint: object, domain: Domain) -> tuple[object, ...]:

@@ -5,10 +5,18 @@ Unlike numbers they are discrete, and the calendar ends, so there may be none.
 
 import math
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 from itertools import takewhile
 
-from id3.tree.times import DAY, FIRST_PLACE, LAST_PLACE, TimeType, last_microsecond, time_at
+from id3.tree.times import (
+    DAY,
+    FIRST_PLACE,
+    LAST_PLACE,
+    TimeType,
+    last_microsecond,
+    microseconds,
+    time_at,
+)
 
 _SECOND = 1_000_000
 _UNITS = (DAY, 3600 * _SECOND, 60 * _SECOND, _SECOND, 1000, 1)
@@ -48,6 +56,14 @@ def _multiples(
     if rising:
         return (moment for moment in run if float(moment) > low)
     return takewhile(lambda moment: float(moment) > low, reversed(run))
+
+
+def moment_of(time: date) -> int:
+    """The microsecond of a time, exactly, where its place on the line may be rounded."""
+    if not isinstance(time, datetime):
+        return int(microseconds(time))
+    epoch = datetime(1970, 1, 1, tzinfo=None if time.utcoffset() is None else UTC)
+    return (time - epoch) // timedelta(microseconds=1)
 
 
 def time_of(moment: float, type: TimeType) -> date:

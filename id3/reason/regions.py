@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, intersection
 from id3.tree.features import Domains
 from id3.tree.nodes import Leaf, Split, Tree
-from id3.tree.routing import ways_out
+from id3.tree.routing import Test, ways_out
 from id3.tree.traverse import child_ids
 from id3.tree.values import L
 
@@ -125,31 +125,41 @@ def answering(place: Place[L]) -> Tree[L]:
     return place.split if isinstance(place, Fallback) else place
 
 
+def _cells_by_way() -> Callable[[Test], list[CellSet]]:
+    """A function from a test to the cells of each way out of it. Learnt trees share their tests."""
+    by_test: dict[int, list[CellSet]] = {}
+
+    def cells_of(test: Test) -> list[CellSet]:
+        if id(test) not in by_test:
+            by_test[id(test)] = [cell_set(condition) for condition, _ in ways_out(test)]
+        return by_test[id(test)]
+
+    return cells_of
+
+
 def tree_choices() -> Callable[[Any], Choice[Any] | None]:
     """The choices of a tree's own nodes: each split's children, then its fallback."""
-    by_test: dict[int, list[CellSet]] = {}  # learnt trees share their tests
+    cells_of = _cells_by_way()
 
     def choice(place: Place[Any]) -> Choice[Place[Any]] | None:
         if not isinstance(place, Split):
             return None
-        if id(test := place.test) not in by_test:
-            by_test[id(test)] = [cell_set(condition) for condition, _ in ways_out(test)]
         places: list[Place[Any]] = [*place.children, Fallback(place)]
-        return place.feature, zip(by_test[id(test)], places, strict=False)
+        return place.feature, zip(cells_of(place.test), places, strict=False)
 
     return choice
 
 
 def numbered_ends(tree: Tree[L], region: Region) -> Iterator[tuple[Place[L], int]]:
     """The `ends` of a tree, each with the id of the node that answers there."""
-    choice, children = tree_choices(), child_ids(tree)
+    cells_of, children = _cells_by_way(), child_ids(tree)
 
     def numbered(step: tuple[Place[L], int]) -> Choice[tuple[Place[L], int]] | None:
         place, at = step
-        if (offered := choice(place)) is None:
+        if not isinstance(place, Split):
             return None
-        ways = zip(offered[1], (*children[at], at), strict=False)
-        return offered[0], [(cells, (to, node_id)) for (cells, to), node_id in ways]
+        steps = zip((*place.children, Fallback(place)), (*children[at], at), strict=True)
+        return place.feature, zip(cells_of(place.test), steps, strict=False)
 
     start: tuple[Place[L], int] = (tree, 0)
     return ends(start, numbered, region)

@@ -175,12 +175,13 @@ def reasons(tree: Tree[L]) -> Mapping[int, str]:
 def describer(region: Region, domains: Domains) -> Callable[[], Conditions]:
     """A function that says where `region` is now. Regions share the conditions they have alike."""
     last: dict[str, tuple[CellSet, Conditions]] = {}
+    whole = {name: all_cells(domain) for name, domain in domains.items()}
 
     def describe() -> Conditions:
         found: list[tuple[str, Condition]] = []
         for feature, cells in region.narrowed.items():
             if feature not in last or last[feature][0] is not cells:
-                said = () if cells == all_cells(domains[feature]) else conditions_of(cells)
+                said = () if cells == whole[feature] else conditions_of(cells)
                 last[feature] = cells, tuple((feature, condition) for condition in said)
             found += last[feature][1]
         return tuple(found)

@@ -100,7 +100,7 @@ def example_moment(cells: CellSet, time: TimeType, domain: Domain, near: Cell = 
     else:
         earlier = low is not None and isinstance(near, date) and place_of(near) <= low
         candidates = round_moments(low, high, time, rising=earlier or high is None)
-    return cast(float, next(moment for moment in candidates if holds(cells, float(moment))))
+    return cast(float, next(moment for moment in candidates if holds(cells, moment)))
 
 
 def _gap(a: float, b: Any) -> float:

@@ -138,6 +138,8 @@ class Phrasing:
         name, order = format_value(feature), self.orders.get(feature)
         if not _names_values(condition):
             return _presence(name, condition)
+        if not order and not condition.missing:
+            return _comparison(name, condition)
         run = _run_of_levels(name, condition, order) if order else None
         ways = [run or _comparison(name, condition)]
         if run and isinstance(condition, NoneOf):

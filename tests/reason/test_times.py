@@ -86,6 +86,7 @@ def test_the_calendar_ends_but_a_zone_reaches_past_it():
         (LEAP, Range(above=NOON + DAY, below=NOON + DAY + 2 * HOUR), NOON + DAY + HOUR),
         (date.max - DAY, NoneOf((date.max,)), None),
         (NOON, LEAP, NOON + HOUR),
+        (NOON, datetime(2500, 1, 1) + TICK, datetime(2500, 1, 1) + TICK),
         (NOON, LEAP - DAY, None),
         (NOON, LEAP + DAY, MIDNIGHT + DAY),
         (NOON, Range(below=NOON + TICK), None),
