@@ -109,10 +109,7 @@ def _may_be_spaced(lines: Sequence[str]) -> bool:
 
 def _is_aligned(lines: Sequence[str]) -> bool:
     """Whether spaces pad the cells. If each line has one a name, two together hold a blank cell."""
-    counts = {line.count(" ") for line in lines}
-    return not (
-        any("  " in f" {line} " for line in lines) and counts == {len(lines[0].split()) - 1}
-    )
+    return len({line.count(" ") for line in lines}) != 1 or "  " in f" {lines[0]} "
 
 
 def _has_row_names(head: Sequence[Record], texts: Mapping[int, str]) -> bool:

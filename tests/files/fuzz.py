@@ -119,6 +119,8 @@ def attempt(seed):
     assert id3.evaluate(tree, file) == id3.evaluate(tree, table)
     if tree.schema.names and not options.get("skip_unlabelled"):
         again = {name: value for name, value in options.items() if name in NOT_REMEMBERED}
+        if not data.isascii() and "\ufffd" not in data.decode(errors="replace"):
+            again["encoding"] = options.get("encoding")  # valid UTF-8 is otherwise read as that
         whole = id3.predict_many(tree, id3.read_csv(io.BytesIO(data), **again))
         parts = read_parts(io.BytesIO(data), tree, 1, **again)
         streamed = [label for part in parts for label in id3.predict_many(tree, part, strict=True)]
