@@ -39,13 +39,8 @@ if TYPE_CHECKING:
     from id3.files.reader import CsvFile as CsvFile, read_csv as read_csv
     from id3.learn.config import ROBUST as ROBUST, TEXTBOOK as TEXTBOOK, Config as Config
     from id3.learn.fit import fit as fit
-    from id3.learn.gains import (
-        Gain as Gain,
-        Gains as Gains,
-        entropy as entropy,
-        gains as gains,
-        importances as importances,
-    )
+    from id3.learn.gains import Gains as Gains, entropy as entropy, gains as gains
+    from id3.learn.importances import Gain as Gain, importances as importances
     from id3.learn.validation import (
         CrossValidation as CrossValidation,
         cross_validate as cross_validate,
@@ -67,12 +62,18 @@ if TYPE_CHECKING:
     from id3.render.html import show as show, to_html as to_html
     from id3.render.mermaid import to_mermaid as to_mermaid
     from id3.render.text import to_text as to_text
-    from id3.score.batch import predict_many as predict_many
+    from id3.score.batch import (
+        node_ids as node_ids,
+        predict_many as predict_many,
+        probabilities_many as probabilities_many,
+    )
     from id3.score.evaluation import (
         Evaluation as Evaluation,
         Scores as Scores,
         evaluate as evaluate,
     )
+    from id3.score.segments import Segment as Segment, Segments as Segments, segments as segments
+    from id3.tree.costs import decide as decide
     from id3.tree.nodes import Leaf as Leaf, Split as Split, Tree as Tree, walk as walk
     from id3.tree.predict import predict as predict, probabilities as probabilities
     from id3.tree.routing import (
@@ -109,7 +110,10 @@ else:
         "files.reader": "CsvFile read_csv",
         "learn.config": "Config ROBUST TEXTBOOK",
         "learn.fit": "fit",
-        "learn.gains": "Gain Gains entropy gains importances",
+        "learn.gains": "Gains entropy gains",
+        "learn.importances": "Gain importances",
+        "tree.costs": "decide",
+        "score.segments": "Segment Segments segments",
         "prune.budget": "prune_to_leaves",
         "prune.cost": "prune_pessimistic simplify",
         "prune.held_out": "prune_reduced_error",
@@ -122,7 +126,7 @@ else:
         "render.html": "show to_html",
         "render.mermaid": "to_mermaid",
         "render.text": "to_text",
-        "score.batch": "predict_many",
+        "score.batch": "node_ids predict_many probabilities_many",
         "score.evaluation": "Evaluation Scores evaluate",
         "learn.validation": "CrossValidation cross_validate",
         "tree.nodes": "Leaf Split Tree walk",

@@ -15,7 +15,7 @@ from id3.data.table import DataTable
 from id3.errors import DataTypeError, missing_extra
 from id3.learn.config import TEXTBOOK, Config, Criterion, checked_config
 from id3.learn.fit import fit
-from id3.learn.gains import importances
+from id3.learn.importances import importances
 from id3.score.batch import Answers, answer
 from id3.tree.features import domains_of
 from id3.tree.nodes import Tree

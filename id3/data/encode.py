@@ -14,11 +14,16 @@ from id3.data.ranks import RankedColumn, ranked_cells
 from id3.data.roles import Kinds
 from id3.data.source import ColumnValues, Rows
 from id3.data.table import CodedColumn, Column
+from id3.data.weights import RowWeights
 from id3.errors import DataError, DataTypeError
+from id3.tree.counts import TIE
 from id3.tree.schema import NO_INFO, ColumnInfo, ColumnType, Kind, Schema
 from id3.tree.times import DAY
 from id3.tree.values import Value, as_float, int_if_whole, value_type
 from id3.wording import format_list, short_repr
+
+_RARE_ROWS = 5  # a category in fewer rows is rare
+_MANY_RARE = 16
 
 
 @attrs.frozen(eq=False)
@@ -30,6 +35,7 @@ class Feature:
     values: Any  # ascending: an array of floats, or a list of categories that ends with None
     missing: int  # the code of a missing cell, which is the last
     has_missing: bool
+    others: int | None = None  # a code that stands for all the categories that are not listed
 
 
 @attrs.frozen(eq=False)
@@ -41,12 +47,36 @@ class TrainingSet:
     codes: Ints  # (features, rows)
     classes: tuple[Any, ...]
     labels: Ints  # (rows,) codes into `classes`
-    weights: Floats | None  # (rows,)
+    weights: RowWeights
 
     def only(self, chosen: list[int]) -> "TrainingSet":
         """The same rows, with some of the features."""
         features = tuple(self.features[at] for at in chosen)
         return attrs.evolve(self, features=features, codes=self.codes[chosen])
+
+
+def with_rare_pooled(data: TrainingSet, rows: Ints | None) -> TrainingSet:
+    """The same data, but that in a column with many values that are rare in `rows`, they are one.
+
+    Ids, tickets and the like can be grouped to fit any labels, and say nothing of a new row.
+    """
+    features, codes = list(data.features), data.codes
+    repeats = (data.weights if rows is None else data.weights.take(rows)).repeats
+    for at, feature in enumerate(features):
+        if feature.numeric or feature.missing <= _MANY_RARE:
+            continue
+        seen = np.bincount(codes[at] if rows is None else codes[at, rows], repeats, feature.missing)
+        rare = seen[: feature.missing] < _RARE_ROWS * (1 - TIE)
+        if np.count_nonzero(rare & (seen[: feature.missing] > 0)) > _MANY_RARE:
+            common = (~rare).nonzero()[0]
+            recode = np.append(np.where(rare, len(common), (~rare).cumsum() - 1), len(common) + 1)
+            codes = codes.copy() if codes is data.codes else codes
+            codes[at] = recode.take(codes[at])
+            values = [*map(feature.values.__getitem__, common.tolist()), None, None]
+            features[at] = attrs.evolve(
+                feature, values=values, missing=len(common) + 1, others=len(common)
+            )
+    return data if codes is data.codes else attrs.evolve(data, features=(*features,), codes=codes)
 
 
 def training_set(
@@ -55,10 +85,11 @@ def training_set(
     label: str | None,
     labels: ColumnValues | None,
     weights: str | ColumnValues | None,
+    repeats: str | ColumnValues | None,
     kinds: Kinds | None,
 ) -> TrainingSet:
     """Read and encode labelled rows. The table between the two is not kept while a tree grows."""
-    return encode(labelled_rows(rows, names, label, labels, weights, kinds=kinds))
+    return encode(labelled_rows(rows, names, label, labels, weights, repeats, kinds=kinds))
 
 
 def encode(examples: LabelledRows) -> TrainingSet:

@@ -6,21 +6,21 @@ from typing import Any
 import attrs
 import numpy as np
 
-from id3.arrays import Floats, Ints
+from id3.arrays import Ints
 from id3.data.notices import Notice
-from id3.data.ranks import ranked_cells, ranked_labels
+from id3.data.ranks import ranked_labels
 from id3.data.roles import Kinds, Roles, positions_of
 from id3.data.source import ColumnValues, Rows, Source, as_column, check_distinct, read_rows
-from id3.data.table import Column, DataTable
+from id3.data.table import CodedColumn, Column, DataTable
+from id3.data.weights import RowWeights, row_weights
 from id3.errors import ColumnError, DataError, DataTypeError, OptionError
 from id3.tree.features import Domain
 from id3.tree.nodes import Tree
 from id3.tree.schema import NO_INFO, ColumnInfo, FileInfo, Kind
 from id3.tree.traverse import labels_of, tests_of
-from id3.tree.values import as_float, normalise_cell
 from id3.wording import short_repr
 
-_MOST_WEIGHT = 1e150  # its square and its inverse's, which Gini needs, are still ordinary floats
+NO_LABELS: Iterable[object] = iter(())  # as `labels`, gives every row the label None
 
 
 @attrs.frozen(eq=False)
@@ -32,7 +32,7 @@ class LabelledRows:
     labels: Ints  # codes into `classes`
     classes: tuple[Any, ...]  # in label order
     label: str | None  # the label's name
-    weights: Floats | None
+    weights: RowWeights
     series: str | None  # the name that `labels=` came with
     kinds: Mapping[str, Kind]  # of the features that are given one
     columns: Mapping[str, ColumnInfo]  # what the caller and the source say of them
@@ -45,7 +45,7 @@ class LabelledRows:
             self,
             rows=chosen if self.rows is None else self.rows[chosen],
             labels=self.labels[chosen],
-            weights=None if self.weights is None else self.weights[chosen],
+            weights=self.weights.take(chosen),
         )
 
 
@@ -55,6 +55,7 @@ def labelled_rows(
     label: str | None,
     labels: ColumnValues | None,
     weights: str | ColumnValues | None,
+    repeats: str | ColumnValues | None,
     *,
     kinds: Kinds | None = None,
     tree: Tree[Any] | None = None,
@@ -67,7 +68,7 @@ def labelled_rows(
             "`label` is a column's name, as text; to pass the labels, write labels=..."
         )
     given = _checked_names(names)
-    weighings = {"weights": weights}  # each is a column's name, or its values, or None
+    weighings = {"weights": weights, "repeats": repeats}  # each a name, or values, or None
     named = {role: name for role, name in weighings.items() if isinstance(name, str)}
     roles = Roles(
         labelled=labels is None, label=label, names=given, kinds=kinds, weight_columns=named
@@ -83,7 +84,7 @@ def labelled_rows(
     series = name if isinstance(name := getattr(labels, "name", None), str) else None
     if labels is not None:
         features, label = _label_beside(table, given, series)
-        answers = _one_per_row(labels, "`labels`", table.length)
+        answers = None if labels is NO_LABELS else _one_per_row(labels, "`labels`", table.length)
     elif not table.columns:
         raise DataError("the rows are empty; each needs at least a label")
     elif table.names is None:
@@ -100,11 +101,12 @@ def labelled_rows(
         for role, value in weighings.items()
         if value is not None
     }
-    kept, heavy = _weighed(columns.get("weights"))
-    ranked = ranked_labels(
-        answers, f"the label {short_repr(label)}" if label else "the label", kept
-    )
+    kept, heavy = row_weights(columns)
+    answers = answers or CodedColumn(np.zeros(table.length, np.uint8), (0,))
+    what = f"the label {short_repr(label)}" if label else "the label"
+    ranked = ranked_labels(answers, what, kept)
     classes = tuple(ranked.values) if tree is None else _as_spelt(ranked.values, tree)
+    classes = (None,) if labels is NO_LABELS else classes
     infos = dict(found.columns)
     for name, order in roles.orders.items():
         infos[name] = attrs.evolve(infos.get(name, NO_INFO), order=order)
@@ -234,27 +236,3 @@ def _one_per_row(cells: object, what: str, length: int) -> Column:
     if len(column) != length:
         raise DataError(f"there are {length} rows, but {what} has {len(column)} values")
     return column
-
-
-def _weighed(column: Column | None) -> tuple[Ints | None, Floats | None]:
-    """The rows that have weight, if not all do; and their weights, if not all are 1."""
-    if column is None:
-        return None, None
-    length = len(column)
-    found = ranked_cells(column, "`weights`", None)
-    values = found.values
-    if isinstance(values, list):
-        values = [np.nan if isinstance(value, str) else as_float(value) for value in values]
-    each = np.append(np.asarray(values, np.float64), np.nan).take(found.codes)
-    least, most = 1 / _MOST_WEIGHT, _MOST_WEIGHT / length
-    if not (usable := (each == 0) | ((each >= least) & (each <= most))).all():
-        at = int(usable.argmin())
-        raise DataError(
-            f"row {at} has the weight {short_repr(normalise_cell(column.cell(at)))}, but a weight "
-            f"must be 0, or a number from {least:.0e} to {most:.0e}"
-        )
-    kept = each.nonzero()[0]
-    if not len(kept):
-        raise DataError("all weights are zero; at least one row must have weight")
-    heavy = each[kept]
-    return None if len(kept) == length else kept, None if (heavy == 1).all() else heavy

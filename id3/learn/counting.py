@@ -80,7 +80,7 @@ class RowIndex:
 
 def count(matrix: CodeMatrix, rows: Ints, totals: LabelTotals, pair_sizes: Ints) -> Histograms:
     """The histograms of rows that are grouped by pair. Each is counted when it is asked for."""
-    layout, weights, pair_node = matrix.layout, matrix.data.weights, owners(totals.spans)
+    layout, weights, pair_node = matrix.layout, matrix.data.weights.mass, owners(totals.spans)
     index = RowIndex(
         nodes=len(totals),
         classes=totals.classes,

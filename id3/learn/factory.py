@@ -12,6 +12,7 @@ import numpy as np
 from id3.data.encode import TrainingSet
 from id3.learn.histogram import LabelTotals
 from id3.recursion import Recursion, run
+from id3.tree.costs import cheapest_label
 from id3.tree.counts import majority
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, unchecked_leaf, unchecked_split
@@ -53,7 +54,9 @@ def node_factory(data: TrainingSet) -> NodeFactory:
 def _leaf(data: TrainingSet, packed: bytes) -> Leaf[Any]:
     classes, pairs = data.classes, _PAIR.iter_unpack(packed)
     weights = {classes[int(label)]: int_if_whole(weight) for label, weight in pairs}
-    return unchecked_leaf(majority(weights), FrozenMap(weights), data.schema)
+    return unchecked_leaf(
+        cheapest_label(weights, data.schema.costs), FrozenMap(weights), data.schema
+    )
 
 
 def _threshold(
@@ -88,9 +91,14 @@ def _categories(
     """Each of `groups` is a tuple of codes, or a lone code."""
     if data.schema.columns[data.features[feature].name].type == "flags":
         return Threshold(0.5, otherwise)
-    value = data.features[feature].values.__getitem__
+    value, others = data.features[feature].values.__getitem__, data.features[feature].others
     if isinstance(groups[0], int):
-        return unchecked_categories(tuple(zip(map(value, groups))), otherwise)
+        if others is None:
+            return unchecked_categories(tuple(zip(map(value, groups))), otherwise)
+        groups = tuple(zip(groups))
+    if others is not None:
+        otherwise = next((at for at, group in enumerate(groups) if others in group), otherwise)
+        groups = tuple([code for code in group if code != others] for group in groups)
     return unchecked_categories(tuple(tuple(map(value, group)) for group in groups), otherwise)
 
 

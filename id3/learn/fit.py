@@ -3,17 +3,23 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypedDict, Unpack, overload
 
+import attrs
+import numpy as np
+
 from id3.arrays import Ints
-from id3.data.encode import training_set
+from id3.data.encode import training_set, with_rare_pooled
 from id3.data.roles import Kinds
 from id3.data.source import ColumnValues, Frame, Rows
 from id3.learn.config import TEXTBOOK, Config, checked_config
 from id3.learn.counting import CodeMatrix, code_matrix
 from id3.learn.factory import NodeFactory, node_factory
-from id3.learn.gains import importances
 from id3.learn.grow import Progress, grow_tree
-from id3.learn.partition import Partition, one_node
-from id3.prune.cost import pessimistically, prune_for_noise, prune_pessimistic, training_weight
+from id3.learn.importances import importances
+from id3.learn.partition import Partition, RowPartition, one_node
+from id3.learn.scoring import Scoring, scoring_for
+from id3.prune.cost import pessimistically, prune_for_noise, prune_pessimistic
+from id3.tree.costs import Costs, cost_table
+from id3.tree.counts import TIE
 from id3.tree.nodes import Tree
 from id3.tree.values import L
 
@@ -21,6 +27,8 @@ from id3.tree.values import L
 class _FitOptions(TypedDict, total=False):
     kinds: Kinds | None
     weights: str | ColumnValues | None
+    repeats: str | ColumnValues | None
+    costs: Costs | None
     config: Config
     progress: Progress | None
 
@@ -72,6 +80,8 @@ def fit(
     labels: ColumnValues | None = None,
     kinds: Kinds | None = None,
     weights: str | ColumnValues | None = None,
+    repeats: str | ColumnValues | None = None,
+    costs: Costs | None = None,
     config: Config = TEXTBOOK,
     progress: Progress | None = None,
 ) -> Tree[Any]:
@@ -79,27 +89,34 @@ def fit(
 
     The label is the last column, or the column named `label`, or given apart as `labels`.
     `names` names positional columns, and may end with the label's name. `kinds` sets columns to
-    "categorical", "numeric" or "ignore", by name or all at once. `weights` is a column's name, or
-    one value a row; a row of weight 2 counts as two rows. `progress` is called now and then with
-    the share of the work that is done.
+    "categorical", "numeric" or "ignore", by name or all at once, or lists a column's levels.
+
+    `weights` say how much rows matter, and `repeats` how many rows each stands for; both are a
+    column's name, or one value a row. `costs` choose the labels, as in `decide`, and guide pruning.
+    `progress` is called now and then with the share of the work that is done.
 
     >>> print(fit([(15, "no"), (17, "no"), (19, "yes")], ["age", "admit"]))
     admit  [no 2, yes 1]
     |-- age <= 18 -> no  [no 2]
     `-- age > 18 -> yes  [yes 1]
     """
-    data = training_set(rows, names, label, labels, weights, kinds)
-    return fit_encoded(code_matrix(data), config, None, progress)
+    data = training_set(rows, names, label, labels, weights, repeats, kinds)
+    return fit_encoded(code_matrix(data), config, costs=costs, progress=progress)
 
 
 def fit_encoded(
-    matrix: CodeMatrix, config: Config, rows: Ints | None, progress: Progress | None
+    matrix: CodeMatrix,
+    config: Config,
+    rows: Ints | None = None,
+    *,
+    costs: Costs | None = None,
+    progress: Progress | None = None,
 ) -> Tree[Any]:
     """The tree for some rows of the training data, or for all."""
-    root, factory = one_node(matrix, rows), node_factory(matrix.data)
-    tree = grow_tree(root, factory, checked_config(config), progress=progress)
-    if config.memory and training_weight(tree) <= config.hindsight:
-        tree = _with_hindsight(tree, root, factory, config)
+    root, factory, scoring = prepared(matrix, checked_config(config), rows, costs)
+    tree = grow_tree(root, factory, scoring, progress)
+    if config.memory and scoring.training_weight / scoring.row <= config.hindsight * (1 + TIE):
+        tree = _with_hindsight(tree, root, factory, scoring)
     if config.parsimony:
         tree = prune_for_noise(tree, config.parsimony)
     if config.confidence is not None:
@@ -107,8 +124,25 @@ def fit_encoded(
     return tree
 
 
+def prepared(
+    matrix: CodeMatrix, config: Config, rows: Ints | None = None, costs: Costs | None = None
+) -> tuple[RowPartition, NodeFactory, Scoring]:
+    """All that growth needs. Rare categories, costs and the weights' scale depend on the rows."""
+    data = with_rare_pooled(matrix.data, rows) if config.charge else matrix.data
+    root = one_node(matrix if data is matrix.data else code_matrix(data), rows)
+    row = None if data.weights.weights is None else data.weights.take(root.rows).scale()
+    if costs is not None or row is not None:
+        labels = map(data.classes.__getitem__, root.totals.labels.tolist())
+        counts = dict(zip(labels, root.totals.weights.tolist(), strict=True))
+        table = cost_table(costs, data.classes, counts)
+        data = attrs.evolve(
+            data, schema=attrs.evolve(data.schema, costs=table, weight_scale=row or 1)
+        )
+    return root, node_factory(data), scoring_for(root.totals, config, row)
+
+
 def _with_hindsight(
-    first: Tree[Any], root: Partition, factory: NodeFactory, config: Config
+    first: Tree[Any], root: Partition, factory: NodeFactory, scoring: Scoring
 ) -> Tree[Any]:
     """A second tree that favours the first one's important features, if it is clearly the better.
 
@@ -118,5 +152,6 @@ def _with_hindsight(
     shares = importances(first)
     if not (most := max(shares.values(), default=0)):
         return first
-    second = grow_tree(root, factory, config, hindsight=[shares[n] / most for n in factory.names])
+    hindsight = np.array([[shares[name] / most] for name in factory.names])
+    second = grow_tree(root, factory, attrs.evolve(scoring, hindsight=hindsight))
     return second if pessimistically(second)[1] < 0.9 * pessimistically(first)[1] else first

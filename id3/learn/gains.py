@@ -1,7 +1,5 @@
 """Entropy and information gain, as a student works them out."""
 
-import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -14,15 +12,13 @@ from id3.data.roles import Kinds
 from id3.data.source import ColumnValues, Rows, as_column
 from id3.learn.config import Config
 from id3.learn.counting import code_matrix
-from id3.learn.factory import node_factory
-from id3.learn.grow import grow_tree
-from id3.learn.partition import one_node
-from id3.prune.cost import training_weight
+from id3.learn.fit import fit_encoded
+from id3.learn.importances import Gain, bits, gain_of
+from id3.prune.loss import training_weight
 from id3.tree.frozen_map import FrozenMap
-from id3.tree.nodes import Split, Tree, walk
+from id3.tree.nodes import Split, Tree
 from id3.tree.routing import branches
 from id3.tree.text import format_condition
-from id3.tree.traverse import tests_of
 from id3.wording import format_counts, format_table, format_value, format_weight
 
 _MOST_BRANCHES = 12  # that are printed for one feature
@@ -35,18 +31,7 @@ def entropy(labels: Iterable[object]) -> float:
     0.9403
     """
     codes = ranked_labels(as_column(labels, "`labels`"), "the label", None).codes
-    return _bits(np.bincount(codes).tolist())
-
-
-@attrs.frozen
-class Gain:
-    """What splitting all rows on one feature tells of their labels, in bits."""
-
-    gain: float  # the entropy of the labels, less the remainder
-    ratio: float  # the gain over the split information, or 0 where that is 0
-    remainder: float  # the children's entropies, weighted by their shares
-    split_information: float  # the entropy of those shares
-    stump: Tree[Any] = attrs.field(repr=False)  # the split; a leaf if there is nothing to split
+    return bits(np.bincount(codes).tolist())
 
 
 @attrs.frozen
@@ -86,55 +71,23 @@ def gains(
     labels: ColumnValues | None = None,
     kinds: Kinds | None = None,
     weights: str | ColumnValues | None = None,
+    repeats: str | ColumnValues | None = None,
 ) -> Gains:
     """What each feature gains on labelled rows, given as to `fit`; a number at its best threshold.
 
     >>> gains([("sunny", "no"), ("overcast", "yes")], ["outlook"])["outlook"].gain
     1.0
     """
-    data = training_set(rows, names, label, labels, weights, kinds)
+    data = training_set(rows, names, label, labels, weights, repeats, kinds)
     counts = _stump(data.only([])).counts
     found = {
-        feature.name: _gain(_stump(data.only([at]))) for at, feature in enumerate(data.features)
+        feature.name: gain_of(_stump(data.only([at]))) for at, feature in enumerate(data.features)
     }
-    return Gains(_bits(counts.values()), counts, FrozenMap(found))
+    return Gains(bits(counts.values()), counts, FrozenMap(found))
 
 
 def _stump(data: TrainingSet) -> Tree[Any]:
-    return grow_tree(one_node(code_matrix(data)), node_factory(data), Config(max_depth=1))
-
-
-def importances(tree: Tree[Any]) -> Mapping[str, float]:
-    """Each feature's share of all the information that a tree's splits gain, in column order.
-
-    >>> {name: round(share, 2) for name, share in importances(weather).items()}
-    {'outlook': 0.26, 'temperature': 0.0, 'humidity': 0.37, 'windy': 0.37}
-    """
-    gained: defaultdict[str, list[float]] = defaultdict(list)
-    for node in walk(tree):
-        if isinstance(node, Split):
-            gained[node.feature].append(training_weight(node) * _gain(node).gain)
-    names = tests_of(tree) if tree.schema is None else tree.schema.names
-    bits = {name: math.fsum(gained[name]) for name in names}
-    total = math.fsum(bits.values()) or 1
-    return FrozenMap((name, each / total) for name, each in bits.items())
-
-
-def _gain(node: Tree[Any]) -> Gain:
-    children = node.children if isinstance(node, Split) else (node,)
-    weights = list(map(training_weight, children))
-    masses = (w * _bits(child.counts.values()) for w, child in zip(weights, children, strict=True))
-    remainder = math.fsum(masses) / math.fsum(weights)
-    gain = _bits(node.counts.values()) - remainder
-    gain = gain if gain > 1e-15 else 0.0  # not the rounding of two equal sums
-    information = _bits(weights)
-    return Gain(gain, gain / information if information else 0.0, remainder, information, node)
-
-
-def _bits(weights: Iterable[float]) -> float:
-    """The entropy of a distribution."""
-    total = math.fsum(weights := list(weights))
-    return math.fsum(w / total * (math.log2(total) - math.log2(w)) for w in weights)
+    return fit_encoded(code_matrix(data), Config(max_depth=1))
 
 
 def _working(stump: Tree[Any]) -> list[list[str]]:
@@ -144,7 +97,7 @@ def _working(stump: Tree[Any]) -> list[list[str]]:
         [
             format_condition(stump.feature, condition),
             format_weight(training_weight(child)),
-            f"{_bits(child.counts.values()):.4f}",
+            f"{bits(child.counts.values()):.4f}",
             format_counts(child.counts),
         ]
         for child, condition in zip(

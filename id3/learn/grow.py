@@ -13,10 +13,9 @@ import attrs
 import numpy as np
 
 from id3.arrays import Floats, Ints
-from id3.learn.config import Config
 from id3.learn.factory import NodeFactory, with_levels
 from id3.learn.partition import Partition
-from id3.learn.scoring import Scoring, scoring_for
+from id3.learn.scoring import Scoring
 from id3.learn.select import Questions, choose, questions_of
 from id3.recursion import Recursion, finished, recurse, run
 from id3.tree.nodes import Leaf, Tree, unchecked_split
@@ -104,21 +103,17 @@ def _assemble(
 
 
 def grow_tree(
-    root: Partition,
-    factory: NodeFactory,
-    config: Config,
-    *,
-    hindsight: Sequence[float] = (0,),
-    progress: Progress | None = None,
+    root: Partition, factory: NodeFactory, scoring: Scoring, progress: Progress | None = None
 ) -> Tree[Any]:
     """The unpruned tree of a root's rows. `progress` hears the share that are in leaves."""
+    config = scoring.config
     size = root.size
 
     def report(settled: int) -> None:
         if progress:
             progress(settled / size)
 
-    learner = Learner(scoring_for(root.totals, config, hindsight), factory, report)
+    learner = Learner(scoring, factory, report)
     standing = np.zeros((len(factory.names) if config.memory else 0, 1))
     [tree] = run(grow(root, Ancestry(0, standing), learner))
     report(size)

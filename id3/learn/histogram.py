@@ -7,12 +7,12 @@ thousand classes cost little where few meet. A *segment* is one column in one no
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import attrs
 import numpy as np
 
-from id3.arrays import Bools, Ints, starts_of
+from id3.arrays import Bools, Ints, owners, starts_of
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -134,6 +134,41 @@ class Histograms:
     layout: ColumnLayout
     categorical: Iterable[Counts]
     numeric: Iterable[Counts | UnitHistogram]
+
+
+_FAINTEST = 1e-5
+
+
+def amplified(histograms: Histograms) -> Histograms:
+    """Counts in which the labels beside a node's heaviest hold at least a small share of it.
+
+    Were they lighter, every split would gain next to nothing, and all would tie.
+    """
+    totals, nodes = histograms.totals, len(histograms.totals)
+    heaviest = np.maximum.reduceat(totals.weights, totals.firsts)
+    light = totals.weights < heaviest.repeat(totals.spans) / 2
+    rest = np.add.reduceat(totals.weights * light, totals.firsts)
+    faint = (totals.node_weights < 1.25 * heaviest) & (rest < _FAINTEST * heaviest)
+    if not faint.any():
+        return histograms
+    boost = _FAINTEST * heaviest / np.where(faint, rest, _FAINTEST * heaviest)
+    by_pair, factors = (
+        np.where(light, boost.repeat(totals.spans), 1),
+        np.ones((totals.classes, nodes)),
+    )
+    factors[totals.ranks, owners(totals.spans)] = by_pair
+
+    def scaled(counts: Any) -> Histogram:
+        sparse: Histogram = counts.sparse()
+        weight = sparse.weight * factors[sparse.label, sparse.segment % nodes]
+        return attrs.evolve(sparse, weight=weight)
+
+    return Histograms(
+        attrs.evolve(totals, weights=totals.weights * by_pair),
+        histograms.layout,
+        map(scaled, histograms.categorical),
+        map(scaled, histograms.numeric),
+    )
 
 
 @attrs.frozen(eq=False)

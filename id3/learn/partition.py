@@ -98,7 +98,7 @@ class RowPartition:
         return batches
 
     def _node_sizes(self) -> Ints:
-        if self.matrix.data.weights is None:
+        if self.matrix.data.weights.mass is None:
             return self.totals.node_weights
         return np.add.reduceat(self.pair_sizes, self.totals.firsts)
 
@@ -106,7 +106,7 @@ class RowPartition:
 def one_node(matrix: CodeMatrix, rows: Ints | None = None) -> RowPartition:
     """The level of one node, which holds some rows, or all."""
     rows = np.arange(len(matrix.codes)) if rows is None else rows
-    if (weights := matrix.data.weights) is not None:
+    if (weights := matrix.data.weights.mass) is not None:
         rows = rows.take(weights.take(rows).argsort())
     return _grouped(matrix, rows, np.zeros(len(rows), np.intp), 1)[0]
 
@@ -117,7 +117,11 @@ def _grouped(matrix: CodeMatrix, rows: Ints, keys: Ints, bound: int) -> tuple[Ro
     pair_keys, order = stably_sorted(keys * classes + data.labels.take(rows), bound * classes)
     rows = rows.take(order)
     starts, sizes = runs_of(pair_keys)
-    weights = sizes if data.weights is None else np.add.reduceat(data.weights.take(rows), starts)
+    weights = (
+        sizes
+        if data.weights.mass is None
+        else np.add.reduceat(data.weights.mass.take(rows), starts)
+    )
     pair_keys = pair_keys.take(starts)
     node_keys = pair_keys // classes
     firsts, spans = runs_of(node_keys)

@@ -9,7 +9,7 @@ which is their impurity times their weight. A split's gain is its node's mass, l
 children's, over the node's weight.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import attrs
 import numpy as np
@@ -50,18 +50,25 @@ class Scoring:
 
     config: Config
     impurity: Impurity
+    row: float  # the weight that counts as one row
     training_weight: float
+    least_weight: float  # that each child must reach
     hindsight: Floats  # (features, 1) how well each did in an earlier tree, from 0 to 1
-
-    @property
-    def least_weight(self) -> float:
-        """The weight that each child must reach."""
-        return self.config.min_leaf * (1 - TIE)
+    weighted: bool  # whether some rows matter more than others
 
 
-def scoring_for(root: LabelTotals, config: Config, hindsight: Sequence[float] = (0,)) -> Scoring:
-    """The scoring of a tree with this root. Logarithms of whole counts are looked up."""
+def scoring_for(root: LabelTotals, config: Config, row: float | None = None) -> Scoring:
+    """The scoring of a tree with this root. `row` is the scale of its weights, if it has any."""
     weight = root.weights.sum()
     table = x_log_x if root.weights.dtype.kind == "f" else x_log_x(np.arange(weight + 1)).take
-    impurity = Impurity(config.criterion == "gini", table)
-    return Scoring(config, impurity, float(weight), np.array(hindsight, float)[:, None])
+    return Scoring(
+        config=config,
+        impurity=Impurity(config.criterion == "gini", table),  # whole counts are looked up
+        row=row or 1,
+        training_weight=float(weight),
+        least_weight=config.min_leaf
+        * (float(weight) if config.min_leaf < 1 else row or 1)
+        * (1 - TIE),
+        hindsight=np.zeros((1, 1)),
+        weighted=row is not None,
+    )

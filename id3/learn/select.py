@@ -9,7 +9,7 @@ import numpy as np
 from id3.arrays import Bools, Floats, Ints, concatenated, runs_of
 from id3.learn.config import Config
 from id3.learn.factory import NodeFactory
-from id3.learn.histogram import Histograms, LabelTotals, Origins
+from id3.learn.histogram import Histograms, LabelTotals, Origins, amplified
 from id3.learn.scoring import Scoring
 from id3.learn.splitters import Splits, SplitScores, splitters_for
 from id3.tree.counts import TIE, majority
@@ -44,6 +44,8 @@ class Choices:
 def choose(histograms: Histograms, scoring: Scoring, standing: Floats) -> Choices | None:
     """Give each node its best feature's split, the first if some tie. None if no node splits."""
     layout = histograms.layout
+    if scoring.weighted:
+        histograms = amplified(histograms)
     kinds = [splitter(histograms, scoring) for splitter in splitters_for(layout, scoring.config)]
     if not kinds:
         return None
@@ -72,7 +74,8 @@ def _merits(
     kinds: list[SplitScores], histograms: Histograms, scoring: Scoring, standing: Floats
 ) -> tuple[Floats, Floats]:
     """What each split is worth, or -inf if it is not eligible; and the features' new standing."""
-    config, layout, weight = scoring.config, histograms.layout, histograms.totals.node_weights
+    config, layout = scoring.config, histograms.layout
+    rows = histograms.totals.node_weights / scoring.row
 
     def by_feature(parts: Iterable[Floats]) -> Floats:
         return concatenated([*parts]).take(layout.column, axis=0)
@@ -80,28 +83,31 @@ def _merits(
     merit = by_feature(kind.gain for kind in kinds)
     eligible = merit >= config.min_gain - TIE
     if config.charge:
-        merit -= by_feature(kind.naming for kind in kinds) / weight
-        slack = _slack(weight, layout.column < layout.categorical, scoring)
-        eligible &= merit + slack / weight >= -TIE
+        merit -= by_feature(kind.naming for kind in kinds) / rows
+        slack = _slack(rows, layout.column < layout.categorical, scoring)
+        eligible &= merit + slack / rows >= -TIE
     if config.memory:
-        credit = np.maximum(standing, scoring.hindsight) * (config.memory / weight)
-        standing = _blended(standing, merit * eligible, least=2 * config.memory / weight)
+        credit = np.maximum(standing, scoring.hindsight) * (config.memory / rows)
+        standing = _blended(standing, merit * eligible, least=2 * config.memory / rows)
         merit += credit
     if config.criterion == "gain_ratio":
         average = (merit * eligible).sum(axis=0) / np.maximum(eligible.sum(axis=0), 1)
         eligible &= merit >= average - TIE
-        information = np.maximum(by_feature(kind.information for kind in kinds), TIE)
+        # A small divisor favours splits that peel off a few rows, which make a chain.
+        information = (
+            np.maximum(by_feature(kind.information for kind in kinds), TIE) + config.charge
+        )
         merit = np.where(merit > 0, merit / information, merit)
     return np.where(eligible, merit, -np.inf), standing
 
 
-def _slack(weight: Ints, categorical: Bools, scoring: Scoring) -> Floats:
+def _slack(rows: Floats, categorical: Bools, scoring: Scoring) -> Floats:
     """The bits by which a split may fall short of its charge, or if negative must exceed it.
 
     The smaller a node, the more there are of its size, and the more of them gain by chance. In a
     large one, a grouping that gains little may still uncover an interaction.
     """
-    by_size = np.log2(weight) - np.log2(scoring.training_weight * _LARGE_NODE)
+    by_size = np.log2(rows) - np.log2(scoring.training_weight / scoring.row * _LARGE_NODE)
     return np.minimum(by_size, _GROUPING_SLACK * categorical[:, None])  # type: ignore[no-any-return]
 
 

@@ -216,7 +216,7 @@ def _group(
     cuts = (_cut_by_share(counts, categories, label, totals, scoring) for label in labels)
     gain, information, upper = reduce(better, cuts)
     firsts, spans = runs_of(categories.segment)
-    if least := max(scoring.least_weight, 2 * (1 - TIE) * scoring.config.charge):
+    if least := max(scoring.least_weight, 2 * scoring.row * (1 - TIE) * scoring.config.charge):
         # Categories that are all rare, as an id's are, can be grouped to fit any labels.
         gain[np.maximum.reduceat(weight, firsts) < least] = NO_SPLIT
     codes = counts.code.take(starts).astype(narrowest(counts.width))

@@ -1,8 +1,7 @@
 """Cross-validation: how well a way of learning does on rows that it has not seen."""
 
 import random
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import fmean, stdev
 from typing import Any, Generic
 
@@ -19,7 +18,8 @@ from id3.learn.config import TEXTBOOK, Config
 from id3.learn.counting import code_matrix
 from id3.learn.fit import fit_encoded
 from id3.learn.grow import Progress
-from id3.score.evaluation import Evaluation, evaluated, from_confusion
+from id3.score.evaluation import Evaluation, evaluation_of, outcomes_of
+from id3.tree.costs import Costs
 from id3.tree.traverse import Size, size
 from id3.tree.values import L
 from id3.wording import checked_int, format_table
@@ -38,15 +38,28 @@ class CrossValidation(Generic[L]):
         """The accuracy over all rows."""
         return self.pooled.accuracy
 
+    @property
+    def auc(self) -> float | None:
+        """The mean AUC of the folds that have one. Pooling would rank one tree against another."""
+        found = [fold.auc for fold in self.folds if fold.auc is not None]
+        return fmean(found) if found else None
+
     def __str__(self) -> str:
-        accuracies = [fold.accuracy for fold in self.folds]
-        leaves = [each.leaves for each in self.sizes]
-        lines = [["fold", "rows", "accuracy", "leaves"]]
-        for at, fold in enumerate(self.folds):
-            lines.append([str(at + 1), f"{fold.rows:,}", f"{fold.accuracy:.2%}", f"{leaves[at]:,}"])
-        for name, measure in (("mean", fmean), ("standard deviation", stdev)):
-            lines.append([name, "", f"{measure(accuracies):.2%}", f"{measure(leaves):,.1f}"])
-        return f"{format_table(lines)}\n\n{self.pooled}"
+        columns: dict[tuple[str, str], Sequence[float | None]] = {
+            ("accuracy", ".2%"): [fold.accuracy for fold in self.folds],
+            ("AUC", ".4f"): [fold.auc for fold in self.folds],
+            ("leaves", ",.1f"): [each.leaves for each in self.sizes],
+        }
+        table = [
+            ["fold", *(str(at + 1) for at in range(len(self.folds))), "mean", "standard deviation"],
+            ["rows", *(f"{fold.rows:,}" for fold in self.folds), "", ""],
+        ]
+        for (name, form), values in columns.items():
+            known = [value for value in values if value is not None]
+            summary = [fmean(known), stdev(known)] if len(known) > 1 else [None, None]
+            cells = ("" if x is None else format(x, form) for x in [*values, *summary])
+            table.append([name, *(cell.removesuffix(".0") for cell in cells)])
+        return f"{format_table(list(zip(*table, strict=True)))}\n\n{self.pooled}"
 
 
 def cross_validate(
@@ -57,6 +70,8 @@ def cross_validate(
     labels: ColumnValues | None = None,
     kinds: Kinds | None = None,
     weights: str | ColumnValues | None = None,
+    repeats: str | ColumnValues | None = None,
+    costs: Costs | None = None,
     folds: int = 10,
     seed: int = 0,
     config: Config = TEXTBOOK,
@@ -69,23 +84,20 @@ def cross_validate(
     >>> cross_validate([(0, "no"), (1, "yes")] * 5, folds=5).accuracy
     1.0
     """
-    given = labelled_rows(rows, names, label, labels, weights, kinds=kinds)
+    given = labelled_rows(rows, names, label, labels, weights, repeats, kinds=kinds)
     fold_of = _dealt(given.labels, folds, seed)
     given = attrs.evolve(given, features=given.features.kept())
     matrix = code_matrix(encode(given))
     results, sizes = [], []
     for fold in range(folds):
         held_out = fold_of == fold
-        tree = fit_encoded(matrix, config, (~held_out).nonzero()[0], None)
-        results.append(evaluated(tree, given.take(held_out.nonzero()[0])))
+        tree = fit_encoded(matrix, config, (~held_out).nonzero()[0], costs=costs)
+        results.append(outcomes_of(tree, given.take(held_out.nonzero()[0])))
         sizes.append(size(tree))
         if progress:
             progress((fold + 1) / folds)
-    confusion: Counter[Any] = Counter()
-    for result in results:
-        confusion.update(result.confusion)
-    pooled = from_confusion(confusion, len(fold_of), sum(result.unknown for result in results))
-    return CrossValidation(tuple(results), tuple(sizes), pooled)
+    each = tuple(evaluation_of([result]) for result in results)
+    return CrossValidation(each, tuple(sizes), evaluation_of(results))
 
 
 def _dealt(labels: Ints, folds: int, seed: int) -> Ints:

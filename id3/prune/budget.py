@@ -4,26 +4,30 @@ This is a knapsack on a tree. Going up, each node learns the fewest errors that 
 each number of leaves. Coming down, each split shares its leaves out as was best.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
 from id3.arrays import Floats
-from id3.prune.cost import collapsed, rebuilt, training_errors
+from id3.errors import OptionError
+from id3.prune.loss import fold_prunable, losses_of, per_answer, rebuilt
 from id3.recursion import Recursion, run
 from id3.tree.counts import TIE
-from id3.tree.nodes import Leaf, Split, Tree
-from id3.tree.traverse import fold, size
+from id3.tree.nodes import Leaf, Split, Tree, walk
+from id3.tree.traverse import size
 from id3.tree.values import L
-from id3.wording import checked_int
+from id3.wording import checked_int, format_quantity
+
+_RANKING = 1e-7  # what all the log loss weighs beside all the errors: enough to settle ties
 
 
 def prune_to_leaves(tree: Tree[L], leaves: int) -> Tree[L]:
     """The pruning with at most `leaves` leaves that makes the fewest training errors.
 
-    Of those that tie it is the smallest. A tree that is within the budget stays as it is. The
-    time grows with the nodes, and at worst with the nodes times the budget.
+    Spare leaves go to the ranking: of the prunings that tie, it has the least log loss. A tree that
+    is within the budget stays as it is. The time grows at worst with the nodes times the budget.
 
     >>> id3.size(prune_to_leaves(weather, 4)).leaves
     4
@@ -31,9 +35,37 @@ def prune_to_leaves(tree: Tree[L], leaves: int) -> Tree[L]:
     budget = checked_int("leaves", leaves, 1)
     if size(tree).leaves <= budget:
         return tree
-    table = fold(tree, _of_leaf, lambda split, below: _of_split(split, below, budget))
-    fewest = int((table.errors <= table.errors.min() * (1 + TIE)).argmax())
-    [pruned] = run(_pruned(table, fewest))
+    losses = losses_of(tree)
+    top = next(node for node in walk(tree) if node.counts)
+    per_nat = _RANKING * losses.at_stake(top) / (losses.log_loss(top) or 1)
+
+    @per_answer
+    def alone(node: Tree[L]) -> Floats:
+        return np.array(
+            [losses.errors(node) + per_nat * losses.log_loss(node) if node.counts else 0.0]
+        )
+
+    def on_split(
+        split: Split[L], leaf: Leaf[L] | None, children: Sequence[_ErrorsByLeaves]
+    ) -> _ErrorsByLeaves:
+        as_leaf = np.array([np.inf]) if leaf is None else alone(leaf)
+        if len(children) > budget:
+            return _ErrorsByLeaves(as_leaf, leaf=leaf)
+        together = _together(children, budget - len(children) + 1)
+        errors = np.concatenate([np.full(len(children) - 1, np.inf), together.errors])
+        if leaf is not None:
+            errors[0] = as_leaf[0]
+        return _ErrorsByLeaves(errors, split, leaf, (together,))
+
+    table = fold_prunable(
+        tree, losses.costs, lambda leaf: _ErrorsByLeaves(alone(leaf), leaf=leaf), on_split
+    )
+    if (least := table.errors.min()) == np.inf:
+        raise OptionError(
+            f"no pruning to {format_quantity(budget, 'leaf', 'leaves')} keeps the labels that "
+            "were set on purpose; allow more leaves"
+        )
+    [pruned] = run(_pruned(table, int((table.errors <= least * (1 + TIE * 1e-5)).argmax())))
     return pruned  # type: ignore[no-any-return]
 
 
@@ -42,26 +74,12 @@ class _ErrorsByLeaves:
     """The fewest errors of a node, or of some siblings, by spare leaves: those beyond one each."""
 
     errors: Floats  # infinite where no pruning has that many
-    node: Tree[Any] | None  # None for siblings
+    split: Split[Any] | None = None  # the node, if it may stay a split
+    leaf: Leaf[Any] | None = None  # the node, if it may be a leaf
     parts: "tuple[_ErrorsByLeaves, ...]" = ()  # its children together, or the siblings' halves
 
 
-def _of_leaf(node: Tree[Any]) -> _ErrorsByLeaves:
-    return _ErrorsByLeaves(np.array([training_errors(node)]), node)
-
-
-def _of_split(
-    split: Split[Any], children: tuple[_ErrorsByLeaves, ...], budget: int
-) -> _ErrorsByLeaves:
-    if len(children) > budget:
-        return _of_leaf(split)
-    together = _together(children, budget - len(children) + 1)
-    errors = np.concatenate([np.full(len(children) - 1, np.inf), together.errors])
-    errors[0] = training_errors(split)
-    return _ErrorsByLeaves(errors, split, (together,))
-
-
-def _together(siblings: tuple[_ErrorsByLeaves, ...], room: int) -> _ErrorsByLeaves:
+def _together(siblings: Sequence[_ErrorsByLeaves], room: int) -> _ErrorsByLeaves:
     """Siblings that share fewer than `room` spare leaves, joined by halves."""
     if len(siblings) == 1:
         return attrs.evolve(siblings[0], errors=siblings[0].errors[:room])
@@ -69,23 +87,22 @@ def _together(siblings: tuple[_ErrorsByLeaves, ...], room: int) -> _ErrorsByLeav
     halves = _together(siblings[:middle], room), _together(siblings[middle:], room)
     short, long = sorted((half.errors for half in halves), key=len)
     if len(short) == 1:
-        return _ErrorsByLeaves(long + short[0], None, halves)
+        return _ErrorsByLeaves(long + short[0], parts=halves)
     best = np.full(len(short) + len(long) - 1, np.inf)
     for spare, errors in enumerate(short.tolist()):
         window = best[spare : spare + len(long)]
         np.minimum(window, long + errors, out=window)
-    return _ErrorsByLeaves(best[:room], None, halves)
+    return _ErrorsByLeaves(best[:room], parts=halves)
 
 
 def _pruned(table: _ErrorsByLeaves, spare: int) -> Recursion[list[Any]]:
     """The pruned subtrees of a table's node or siblings."""
-    node = table.node
-    if node is None:
+    if table.leaf is not None and not spare:
+        return [table.leaf]
+    if (split := table.split) is None:
         left, right = (half.errors for half in table.parts)
         shares = np.arange(max(0, spare - len(right) + 1), min(spare + 1, len(left)))
         share = int(shares[(left[shares] + right[spare - shares]).argmin()])
         first = yield _pruned(table.parts[0], share)
         return [*first, *(yield _pruned(table.parts[1], spare - share))]
-    if not spare or isinstance(node, Leaf):
-        return [collapsed(node)]
-    return [rebuilt(node, (yield _pruned(table.parts[0], spare - len(node.children) + 1)))]
+    return [rebuilt(split, (yield _pruned(table.parts[0], spare - len(split.children) + 1)))]

@@ -1,20 +1,22 @@
-"""Pruning from a tree's own counts: pure functions from a tree to a smaller one."""
+"""Pruning to the least cost, from a tree's own counts."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from statistics import NormalDist
 from typing import TypeAlias
 
-from id3.errors import TreeError
+from id3.prune.loss import Losses, fold_prunable, losses_of, per_answer, rebuilt
 from id3.tree.counts import TIE
-from id3.tree.nodes import Leaf, Split, Tree, unchecked_leaf, unchecked_split, walk
-from id3.tree.records import memoised
+from id3.tree.nodes import Leaf, Split, Tree, unchecked_leaf, walk
 from id3.tree.routing import fallback
 from id3.tree.traverse import fold
 from id3.tree.values import L
 from id3.wording import check_confidence
 
 Costed: TypeAlias = tuple[Tree[L], float]  # a subtree and its errors
+_Priced: TypeAlias = tuple[Tree[L], float, float]  # and the least cost there in errors and in nats
+
+_ERROR_PRICE, _LOG_LOSS_PRICE = 2 / 3, 1.4  # of a leaf, before its factors
 
 
 def simplify(tree: Tree[L]) -> Tree[L]:
@@ -49,44 +51,64 @@ def prune_pessimistic(tree: Tree[L], *, confidence: float = 0.25) -> Tree[L]:
 
 def pessimistically(tree: Tree[L], confidence: float = 0.05) -> Costed[L]:
     """The pessimistic pruning, by default a hard one, and the errors that it fears."""
-    z = -NormalDist().inv_cdf(confidence)
+    z, losses = -NormalDist().inv_cdf(confidence), losses_of(tree)
 
     def feared(node: Tree[L]) -> float:
-        wrong = training_errors(node)
-        return _upper_limit(wrong + node.counts.get(node.label, 0), wrong, confidence, z)
+        return _upper_limit(losses.at_stake(node), losses.errors(node), confidence, z)
 
-    return _cheapest(tree, feared)
+    return _cheapest(tree, losses, feared)
 
 
 def prune_for_noise(tree: Tree[L], parsimony: float) -> Tree[L]:
-    """The pruning with the fewest training errors, once each leaf costs some errors too.
+    """Keep each split that pays for its leaves, either in errors or in log loss.
 
-    The price is the noise's standard deviation times the logarithm of the training weight. So clean
-    data keeps its small leaves, and noisy data loses all that chance could have made. The noise is
-    the error rate that a hard pessimistic pruning leaves.
+    In errors, a leaf's price grows with the noise: the share of the root's errors that a hard
+    pessimistic pruning leaves. So clean data keeps its small leaves. In log loss, the price grows
+    as the leaf's share of the rows falls. So a split stays where it moves the probabilities of many
+    rows, though it changes no label.
     """
+    losses = losses_of(tree)
     leaves = (node for node in walk(pessimistically(tree)[0]) if isinstance(node, Leaf))
-    noise = math.fsum(map(training_errors, leaves)) / training_weight(tree)
-    price = parsimony * math.sqrt(noise) * math.log(max(training_weight(tree), 1))
-    return _cheapest(tree, lambda node: training_errors(node) + price)[0]
+    noise = math.fsum(map(losses.errors, leaves)) / (losses.errors(tree) or 1)
+    rows, stake = losses.rows(tree), max(losses.at_stake(tree), 1)
+    in_errors = parsimony * _ERROR_PRICE * math.sqrt(noise) * math.log(stake)
+
+    @per_answer
+    def costs(node: Tree[L]) -> tuple[float, float]:
+        in_nats = parsimony * _LOG_LOSS_PRICE * math.log(rows / losses.rows(node))
+        return losses.errors(node) + in_errors, losses.log_loss(node) + in_nats
+
+    def on_split(split: Split[L], leaf: Leaf[L] | None, below: Sequence[_Priced[L]]) -> _Priced[L]:
+        children, errors, nats = zip(*below, strict=True)
+        as_split, as_leaf = (math.fsum(errors), math.fsum(nats)), costs(split)
+        if leaf and all(a <= b * (1 + TIE) for a, b in zip(as_leaf, as_split, strict=True)):
+            return leaf, *as_leaf
+        return rebuilt(split, children), min(as_leaf[0], as_split[0]), min(as_leaf[1], as_split[1])
+
+    return fold_prunable(tree, losses.costs, lambda leaf: (leaf, *costs(leaf)), on_split)[0]
 
 
-def _cheapest(tree: Tree[L], cost: Callable[[Tree[L]], float]) -> Costed[L]:
+def _cheapest(tree: Tree[L], losses: Losses, cost: Callable[[Tree[L]], float]) -> Costed[L]:
     """The smallest pruning whose leaves cost the least."""
-    cost = memoised(cost, key=lambda node: (id(node.counts), node.label))
+    cost = per_answer(cost)
 
     def on_leaf(leaf: Leaf[L]) -> Costed[L]:
-        return leaf, cost(leaf)
+        return leaf, cost(leaf) if leaf.counts else 0
 
-    return fold(tree, on_leaf, lambda split, below: cheaper(split, cost(split), below))
+    def on_split(split: Split[L], leaf: Leaf[L] | None, below: Sequence[Costed[L]]) -> Costed[L]:
+        return cheaper(split, leaf and (leaf, cost(leaf)), below)
+
+    return fold_prunable(tree, losses.costs, on_leaf, on_split)
 
 
 def _upper_limit(total: float, wrong: float, confidence: float, z: float) -> float:
-    """The errors that `total` rows could hide, as C4.5 estimates them.
+    """The errors that `total` rows could hide, as Weka's J48 estimates them.
 
     The limit is exact where none were seen, Wilson's with a continuity correction from one error
     on, and a straight line between the two.
     """
+    if not total:
+        return 0
     if wrong < 1:
         none: float = total * (1 - confidence ** (1 / total))
         return none + wrong * (_upper_limit(total, 1, confidence, z) - none) if wrong else none
@@ -98,39 +120,10 @@ def _upper_limit(total: float, wrong: float, confidence: float, z: float) -> flo
 
 
 def cheaper(
-    split: Split[L], as_leaf: float, below: Sequence[Costed[L]], own_answers: float = 0
+    split: Split[L], as_leaf: Costed[L] | None, below: Sequence[Costed[L]], own_answers: float = 0
 ) -> Costed[L]:
-    """A leaf in a split's place, unless the split over these children makes fewer errors."""
-    as_split = math.fsum([own_answers, *(errors for _, errors in below)])
-    if as_leaf <= as_split * (1 + TIE):
-        return collapsed(split), as_leaf
+    """The leaf that may take a split's place, unless the split over these children costs less."""
+    as_split = math.fsum([own_answers, *(cost for _, cost in below)])
+    if as_leaf and as_leaf[1] <= as_split * (1 + TIE):
+        return as_leaf
     return rebuilt(split, [child for child, _ in below]), as_split
-
-
-def _counts(node: Tree[L]) -> Mapping[L, float]:
-    """A node's counts, which it must have."""
-    if not node.counts:
-        raise TreeError("this needs training counts at every node, as in a tree from id3.fit")
-    return node.counts
-
-
-def training_weight(node: Tree[L]) -> float:
-    """The training weight that reached a node."""
-    return math.fsum(_counts(node).values())
-
-
-def training_errors(node: Tree[L]) -> float:
-    """The training weight that a node's label gets wrong."""
-    return math.fsum(w for label, w in _counts(node).items() if label != node.label)
-
-
-def collapsed(node: Tree[L]) -> Leaf[L]:
-    """A leaf in the place of a node."""
-    return unchecked_leaf(node.label, node.counts, node.schema)
-
-
-def rebuilt(split: Split[L], children: Sequence[Tree[L]]) -> Split[L]:
-    """A split over pruned children."""
-    return unchecked_split(
-        split.feature, split.test, tuple(children), split.label, split.counts, split.schema
-    )

@@ -1,16 +1,21 @@
 """Pruning by rows that the tree has not seen."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 from id3.data.labelled import labelled_rows
 from id3.data.source import ColumnValues, Rows
-from id3.prune.cost import cheaper
+from id3.prune.cost import Costed, cheaper
+from id3.prune.loss import fold_prunable
+from id3.score.compiled import slot_ids
 from id3.score.evaluation import answer_examples, arrivals
-from id3.tree.nodes import Split, Tree, check_tree
+from id3.tree.costs import total_cost
+from id3.tree.nodes import Leaf, Split, Tree, check_tree
+from id3.tree.traverse import child_ids
 from id3.tree.values import L
+
+_Tried: TypeAlias = tuple[Costed[L], Counter[L]]  # a pruned subtree, and the labels that reach it
 
 
 def prune_reduced_error(
@@ -21,31 +26,41 @@ def prune_reduced_error(
     label: str | None = None,
     labels: ColumnValues | None = None,
     weights: str | ColumnValues | None = None,
+    repeats: str | ColumnValues | None = None,
 ) -> Tree[L]:
-    """The smallest pruning with the fewest errors on held-out rows, given as to `evaluate`.
+    """The smallest pruning with the fewest errors, or the least cost, on held-out rows.
 
     >>> id3.size(prune_reduced_error(weather, [("sunny", "hot", "high", "FALSE", "no")])).leaves
     3
     """
     check_tree(tree)
-    given = labelled_rows(rows, names, label, labels, weights, tree=tree)
-    answers = answer_examples(tree, given)
-    flat = answers.flat
-    seen: defaultdict[int, Counter[Any]] = defaultdict(Counter)  # the held-out labels in each slot
+    given = labelled_rows(rows, names, label, labels, weights, repeats, tree=tree)
+    answers, costs = answer_examples(tree, given), tree.schema.costs if tree.schema else {}
+    ids = slot_ids(tree)
+    stopped: defaultdict[int, Counter[L]] = defaultdict(Counter)  # the held-out labels, by node id
     for slot, actual, weight in arrivals(answers, given):
-        seen[slot][actual] = weight  # type: ignore[assignment]
-    pruned: dict[int, tuple[Tree[L], float]] = {}
-    firsts, resting = (flat.second - 1).tolist(), flat.resting.tolist()
-    for slot, node in reversed(list(enumerate(flat.nodes))):  # children before their parents
-        below = []
-        if isinstance(node, Split) and not resting[slot]:
-            ways = range(firsts[slot] - 1, firsts[slot] + len(node.children))
-            for way in ways:
-                seen[slot].update(seen.pop(way, ()))
-            below = [pruned.pop(way) for way in ways]
-        errors = math.fsum(weight for actual, weight in seen[slot].items() if actual != node.label)
-        if isinstance(node, Split) and below:
-            pruned[slot] = cheaper(node, errors, below[1:], own_answers=below[0][1])
-        else:
-            pruned[slot] = node, errors
-    return pruned[0][0]
+        stopped[ids.item(slot)][actual] = weight  # type: ignore[assignment]
+    own_labels = (stopped.get(at, Counter()) for at in _in_fold_order(tree))
+
+    def on_leaf(leaf: Leaf[L]) -> _Tried[L]:
+        seen = next(own_labels)
+        return (leaf, total_cost(seen, leaf.label, costs)), seen
+
+    def on_split(split: Split[L], leaf: Leaf[L] | None, below: Sequence[_Tried[L]]) -> _Tried[L]:
+        seen = next(own_labels)
+        own = total_cost(seen, split.label, costs)
+        for _, more in below:
+            seen.update(more)
+        as_leaf = leaf and (leaf, total_cost(seen, leaf.label, costs))
+        return cheaper(split, as_leaf, [costed for costed, _ in below], own), seen
+
+    return fold_prunable(tree, costs, on_leaf, on_split)[0][0]
+
+
+def _in_fold_order(tree: Tree[Any]) -> list[int]:
+    """The ids of a tree's nodes, each after its children."""
+    children, mirrored, stack = child_ids(tree), [], [0]
+    while stack:
+        mirrored.append(at := stack.pop())
+        stack += children[at]
+    return mirrored[::-1]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import partial
+from operator import attrgetter
 from typing import Any, Generic, NoReturn
 
 import attrs
@@ -26,13 +27,15 @@ from id3.score.compiled import (
     UNUSABLE,
     CompiledTree,
     compile_tree,
+    slot_ids,
 )
 from id3.tree.features import domains_of
 from id3.tree.nodes import Tree, cached, check_tree
-from id3.tree.predict import follow
+from id3.tree.predict import follow, probabilities_at
 from id3.tree.rows import positions
 from id3.tree.times import microseconds, time_type
 from id3.tree.values import L, Value, as_float, normalise_cell
+from id3.wording import check_amount
 
 _ROWS_AT_ONCE = 16_000
 _MOST_CELLS = 8_000_000  # in a block, which has fewer rows if the tree has many features
@@ -48,6 +51,46 @@ def predict_many(tree: Tree[L], rows: Rows, *, strict: bool = False) -> tuple[L,
     ('yes', 'no')
     """
     return answer(tree, rows, strict=strict).labels()
+
+
+def probabilities_many(
+    tree: Tree[L], rows: Rows, *, smoothing: float = 0, strict: bool = False
+) -> tuple[Mapping[L, float], ...]:
+    """What `probabilities` gives for each of many rows.
+
+    >>> probabilities_many(weather, [{"outlook": "overcast"}])
+    ({'no': 0.0, 'yes': 1.0},)
+    """
+    check_amount("smoothing", smoothing)
+    answers = answer(tree, rows, strict=strict)
+    kinds, nodes = cached(tree, _distinct_answers)
+    reached = kinds.take(answers.reached)
+    used, table = np.bincount(reached).nonzero()[0], np.empty(len(nodes), object)
+    found = (probabilities_at(nodes[at], tree, smoothing) for at in used.tolist())
+    table[used] = np.fromiter(found, object, len(used))
+    return tuple(table.take(reached).tolist())
+
+
+def _distinct_answers(tree: Tree[L]) -> tuple[Ints, list[Tree[L]]]:
+    """For each slot, which of some nodes has its counts and label. Many leaves share those."""
+    flat = cached(tree, compile_tree)
+    counts = np.fromiter(map(id, map(attrgetter("counts"), flat.nodes)), np.intp, len(flat.nodes))
+    labels = np.fromiter(map(id, flat.labels), np.intp, len(flat.nodes))
+    order = np.lexsort((labels, counts))
+    new = np.append(True, np.diff(counts[order]) | np.diff(labels[order])) != 0
+    kinds = np.empty(len(order), np.intp)
+    kinds[order] = new.cumsum() - 1
+    return kinds, [flat.nodes[at] for at in order[new].tolist()]
+
+
+def node_ids(tree: Tree[Any], rows: Rows, *, strict: bool = False) -> tuple[int, ...]:
+    """The id of the node that answers each row. A node's id is its place in `walk`.
+
+    >>> node_ids(weather, [{"outlook": "overcast"}, {"outlook": "foggy"}])
+    (1, 0)
+    """
+    reached = answer(tree, rows, strict=strict).reached
+    return tuple(slot_ids(tree).take(reached).tolist())
 
 
 @attrs.frozen(eq=False)
@@ -185,12 +228,15 @@ def _descend(
             cell *= size
             cell += rows
             onward = flat.second.take(slots)
+            limit = flat.threshold.take(slots) if numbers is not None else math.nan
             if codes is not None:
                 child, note = flat.moves.at(flat.key.take(slots) + codes.take(cell))
                 onward += child - 1
                 noted |= note
+                if numbers is not None and (refused := child < 0).any():
+                    limit = np.where(refused, math.nan, limit)  # it stays at the split
             if numbers is not None:
-                onward -= numbers.take(cell) <= flat.threshold.take(slots)
+                onward -= numbers.take(cell) <= limit
             slots = onward
         reached[rows], notes[rows] = slots, noted
         moving = (~flat.resting.take(slots)).nonzero()[0]

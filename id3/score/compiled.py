@@ -10,16 +10,16 @@ each code goes at each test is found by asking the test, so the routing rule is 
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from id3.arrays import Bools, Floats, Ints
+from id3.arrays import Bools, Floats, Ints, starts_of
 from id3.errors import DataTypeError
-from id3.tree.nodes import Split, Tree
+from id3.tree.nodes import Split, Tree, cached
 from id3.tree.predict import is_known
 from id3.tree.routing import Categories, Test, Threshold, tested_type
 from id3.tree.schema import ColumnInfo, column_info
@@ -115,6 +115,30 @@ def compile_tree(tree: Tree[Any]) -> CompiledTree:
         only_thresholds=types == {"numbers"},
         moves=moves,
     )
+
+
+def slot_ids(tree: Tree[Any]) -> Ints:
+    """The id of the node in each slot."""
+    return cached(tree, _slot_ids)
+
+
+def _slot_ids(tree: Tree[Any]) -> Ints:
+    """A split's own slot and its children's are its subtree in order, so sizes give the ids."""
+    flat = cached(tree, compile_tree)
+    splits = (~flat.resting).nonzero()[0]
+    bounds = np.append(flat.second.take(splits) - 2, len(flat.nodes))  # of each split's slots
+    depths = [0]  # the first split of each
+    while depths[-1] < len(splits):
+        depths.append(int(splits.searchsorted(bounds[depths[-1]])))
+    sizes, ids = np.ones(len(flat.nodes), np.intp), np.zeros(len(flat.nodes), np.intp)
+    for first, last in reversed(list(pairwise(depths))):
+        sizes[splits[first:last]] = np.add.reduceat(sizes[: bounds[last]], bounds[first:last])
+    before = starts_of(sizes)
+    for first, last in pairwise(depths):
+        own, slots = bounds[first:last], slice(bounds[first], bounds[last])
+        offsets = ids.take(splits[first:last]) - before.take(own)
+        ids[slots] = before[slots] + offsets.repeat(bounds[first + 1 : last + 1] - own)
+    return ids
 
 
 def _distinct_tests(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic
 
 import attrs
@@ -12,8 +12,13 @@ from id3.data.labelled import LabelledRows, labelled_rows
 from id3.data.source import ColumnValues, Rows
 from id3.errors import DataTypeError
 from id3.score.batch import Answers, answer
+from id3.score.metrics import area_under_roc, brier, log_loss
+from id3.tree.costs import Costs, cost_table, total_cost
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Tree, check_tree
+from id3.tree.predict import shares
+from id3.tree.schema import CostTable
+from id3.tree.traverse import labels_of
 from id3.tree.values import L, int_if_whole, label_order, label_type
 from id3.wording import format_table, format_value, format_weight, short_repr
 
@@ -44,6 +49,10 @@ class Evaluation(Generic[L]):
     per_class: Mapping[L, Scores]
     macro: Scores  # the mean over labels
     weighted: Scores  # the mean over labels, weighted by their support
+    auc: float | None  # the mean over labels of each against the rest; None with only one label
+    log_loss: float  # in nats
+    brier: float
+    cost: float | None  # the mean cost of a row, if there are costs
 
     def __str__(self) -> str:
         return "\n\n".join([_summary(self), _scores(self), _mistakes(self)])
@@ -57,23 +66,49 @@ def evaluate(
     label: str | None = None,
     labels: ColumnValues | None = None,
     weights: str | ColumnValues | None = None,
+    repeats: str | ColumnValues | None = None,
+    costs: Costs | None = None,
 ) -> Evaluation[L]:
     """Try a tree on labelled rows, given as to `fit`. Its schema stands in for `names` and `label`.
+
+    `costs`, as in `decide`, take the place of the tree's own in the mean cost.
 
     >>> evaluate(weather, [("sunny", "hot", "high", "FALSE", "no")]).accuracy
     1.0
     """
     check_tree(tree)
-    return evaluated(tree, labelled_rows(rows, names, label, labels, weights, tree=tree))
+    given = labelled_rows(rows, names, label, labels, weights, repeats, tree=tree)
+    return evaluation_of([outcomes_of(tree, given, costs)])
 
 
-def evaluated(tree: Tree[L], given: LabelledRows) -> Evaluation[L]:
+@attrs.frozen(eq=False)
+class Outcomes:
+    """One tree's answers to some labelled rows."""
+
+    answers: Sequence[tuple[Tree[Any], Counter[Any]]]  # a node, and the labels that it was met by
+    labels: Sequence[Any]  # the tree's
+    costs: CostTable
+    rows: float
+    unknown: float
+
+
+def outcomes_of(tree: Tree[L], given: LabelledRows, costs: Costs | None = None) -> Outcomes:
     """Try a tree on examples."""
     answers = answer_examples(tree, given)
-    confusion: Counter[tuple[L, L]] = Counter()
+    met: dict[object, tuple[Tree[L], Counter[Any]]] = {}
+    totals: Counter[Any] = Counter()
     for slot, actual, weight in arrivals(answers, given):
-        confusion[actual, answers.nodes[slot].label] += weight  # type: ignore[assignment]
-    return from_confusion(confusion, len(given.labels), int(answers.unknown.sum()))
+        node = answers.nodes[slot]
+        if (key := (id(node.counts), node.label)) not in met:
+            met[key] = node, Counter()
+        met[key][1][actual] += weight  # type: ignore[assignment]
+        totals[actual] += weight  # type: ignore[assignment]
+    labels = [*tree.counts] or labels_of(tree)
+    table = tree.schema.costs if tree.schema else {}
+    if costs is not None:
+        table = cost_table(costs, {*labels_of(tree), *totals}, totals)
+    repeats = np.ones(len(given.labels)) if given.weights.repeats is None else given.weights.repeats
+    return Outcomes([*met.values()], labels, table, repeats.sum(), repeats[answers.unknown].sum())
 
 
 def answer_examples(tree: Tree[L], given: LabelledRows) -> Answers[L]:
@@ -90,20 +125,27 @@ def answer_examples(tree: Tree[L], given: LabelledRows) -> Answers[L]:
 def arrivals(answers: Answers[Any], given: LabelledRows) -> Iterable[tuple[int, Any, float]]:
     """Each slot and label that rows came to rest with, and their weight."""
     keys = answers.reached * len(given.classes) + given.labels
-    if given.weights is None:
+    if given.weights.mass is None:
         keys, weights = np.unique(keys, return_counts=True)
     else:
         keys, inverse = np.unique(keys, return_inverse=True)
-        weights = np.bincount(inverse, given.weights)
+        weights = np.bincount(inverse, given.weights.mass)
     slots, labels = np.divmod(keys, len(given.classes))
     actual = map(given.classes.__getitem__, labels.tolist())
     return zip(slots.tolist(), actual, weights.tolist(), strict=True)
 
 
-def from_confusion(
-    confusion: Mapping[tuple[L, L], float], rows: int, unknown: int
-) -> Evaluation[L]:
-    """Every measure, from the weight of each (actual, predicted) pair."""
+def evaluation_of(parts: Sequence[Outcomes]) -> Evaluation[Any]:
+    """Every measure, of one tree's outcomes or of those of several together."""
+    answers = [answer for part in parts for answer in part.answers]
+    confusion: Counter[tuple[Any, Any]] = Counter()
+    for node, met in answers:
+        for truth, weight in met.items():
+            confusion[truth, node.label] += weight
+    scored = [(shares(node), met) for node, met in answers]
+    paid = [
+        total_cost(met, node.label, p.costs) for p in parts if p.costs for node, met in p.answers
+    ]
     labels = tuple(sorted({label for pair in confusion for label in pair}, key=label_order))
     actual, predicted = dict.fromkeys(labels, 0.0), dict.fromkeys(labels, 0.0)
     for (truth, guess), weight in confusion.items():
@@ -115,8 +157,8 @@ def from_confusion(
     recalls = [scores.recall for scores in each if scores.support]
     pairs = sorted(confusion, key=lambda pair: tuple(map(label_order, pair)))
     return Evaluation(
-        rows=rows,
-        unknown=unknown,
+        rows=round(sum(part.rows for part in parts)),
+        unknown=round(sum(part.unknown for part in parts)),
         accuracy=math.fsum(hits.values()) / total,
         baseline=max(actual.values()) / total,
         balanced_accuracy=math.fsum(recalls) / len(recalls),
@@ -125,6 +167,10 @@ def from_confusion(
         per_class=FrozenMap(zip(labels, each, strict=True)),
         macro=_mean(each, [1] * len(each), total),
         weighted=_mean(each, list(actual.values()), total),
+        auc=area_under_roc(scored),
+        log_loss=log_loss(scored) / total,
+        brier=brier(scored) / total / (2 if len(set(labels).union(parts[0].labels)) <= 2 else 1),
+        cost=math.fsum(paid) / total if paid else None,
     )
 
 
@@ -146,6 +192,10 @@ def _summary(result: Evaluation[Any]) -> str:
             ["accuracy", f"{result.accuracy:.2%}"],
             ["majority baseline", f"{result.baseline:.2%}"],
             ["balanced accuracy", f"{result.balanced_accuracy:.2%}"],
+            *([["AUC", f"{result.auc:.4f}"]] if result.auc is not None else []),
+            ["log loss", f"{result.log_loss:.4f}"],
+            ["Brier score", f"{result.brier:.4f}"],
+            *([["mean cost", f"{result.cost:.4f}"]] if result.cost is not None else []),
             ["rows that met an unknown value", f"{result.unknown:,}"],
         ]
     )

@@ -37,7 +37,11 @@ def probabilities(
     {'no': 0.25, 'yes': 0.75}
     """
     check_amount("smoothing", smoothing)
-    node = follow(tree, row, strict)[-1]
+    return probabilities_at(follow(tree, row, strict)[-1], tree, smoothing)
+
+
+def probabilities_at(node: Tree[L], tree: Tree[L], smoothing: float = 0) -> Mapping[L, float]:
+    """The probabilities of the rows that one of a tree's nodes answers."""
     labels = sorted({*tree.counts, *node.counts, node.label}, key=label_order)
     if node.counts and smoothing:
         found = _normalised(

@@ -30,7 +30,7 @@ def normalise_cell(cell: Any) -> Cell:
         return normalise_cell(cell.value)
     if isinstance(cell, str):
         return str.__str__(cell)
-    if kind.__name__ in ("NAType", "NaTType"):
+    if kind.__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return None
     if kind.__name__ == "Interval" and kind.__module__.startswith("pandas"):  # a bin of pd.cut
         return str(cell)

@@ -135,7 +135,7 @@ def test_times_with_and_without_a_zone_do_not_mix(copies):
             id3.predict(tree, asked[:1])
         for make in ANY_TIMES.values():
             with pytest.raises(id3.DataTypeError, match=r"row 0: column 't'.* zone"):
-                id3.predict_many(tree, {"t": make(asked[-1:] * copies)})
+                id3.predict_many(tree, {"t": make(asked)})
 
 
 def test_long_rows_may_hold_times_gaps_and_strays():

@@ -58,6 +58,6 @@ def noisy_table(seed, rows, classes=3):
     return [row() for _ in range(rows)], tuple("abcdefgy")
 
 
-def encoded(rows, names, weights=None):
+def encoded(rows, names, repeats=None):
     """A table as the learner gets it."""
-    return training_set(rows, names, None, None, weights, None)
+    return training_set(rows, names, None, None, None, repeats, None)

@@ -9,11 +9,10 @@ from hypothesis import given
 
 import id3
 from id3.learn.counting import code_matrix
-from id3.learn.factory import node_factory
+from id3.learn.fit import prepared
 from id3.learn.grow import Ancestry, Learner, grow, grow_tree
 from id3.learn.histogram import Histogram, Histograms, LabelTotals, Origins
 from id3.learn.partition import one_node
-from id3.learn.scoring import scoring_for
 from id3.learn.select import choose
 from id3.recursion import run
 from tests.learn.cases import encoded, growth_configs, noisy_table, weighted
@@ -78,22 +77,21 @@ class ListPartition:
 
 @given(weighted(), growth_configs)
 def test_rows_that_are_kept_elsewhere_grow_the_same_tree(case, config):
-    data = encoded(*case)
-    matrix, factory = code_matrix(data), node_factory(data)
-    weights = [1] * len(data.labels) if data.weights is None else data.weights.tolist()
+    root, factory, scoring = prepared(code_matrix(encoded(*case)), config)
+    matrix, data = root.matrix, root.matrix.data
+    weights = [1] * len(data.labels) if data.weights.mass is None else data.weights.mass.tolist()
     rows = list(zip(matrix.codes.tolist(), data.labels.tolist(), weights, strict=True))
-    elsewhere = grow_tree(ListPartition(matrix.layout, [rows]), factory, config)
-    assert elsewhere == grow_tree(one_node(matrix), factory, config)
+    elsewhere = grow_tree(ListPartition(matrix.layout, [rows]), factory, scoring)
+    assert elsewhere == grow_tree(root, factory, scoring)
 
 
 def test_growth_resumes_at_a_node_from_its_rows_and_ancestry():
     config = attrs.evolve(id3.ROBUST, max_depth=5)
     data = encoded(*noisy_table(0, 1500))
-    root, factory = one_node(code_matrix(data)), node_factory(data)
-    scoring = scoring_for(root.totals, config)
+    root, factory, scoring = prepared(code_matrix(data), config)
     choices = choose(root.histograms(), scoring, np.zeros((len(data.features), 1)))
     children, _ = root.split(choices)
-    whole = grow_tree(root, factory, config)
+    whole = grow_tree(root, factory, scoring)
     assert id3.size(whole).depth == 5
     for at, expected in enumerate(whole.children):
         alone = one_node(root.matrix, children.only([at]).rows)
