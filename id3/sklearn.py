@@ -7,20 +7,25 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from id3.data.encode import TrainingSet, training_set
 from id3.data.frames import from_series
 from id3.data.ranks import ranked_labels
 from id3.data.roles import Kinds, positions_of
 from id3.data.source import as_table
 from id3.data.table import DataTable
-from id3.errors import DataTypeError, missing_extra
+from id3.errors import DataTypeError, OptionError, missing_extra
 from id3.learn.config import TEXTBOOK, Config, Criterion, checked_config
-from id3.learn.fit import fit
+from id3.learn.counting import code_matrix
+from id3.learn.fit import fit_encoded
 from id3.learn.importances import importances
 from id3.score.batch import Answers, answer
+from id3.score.compiled import slot_ids
+from id3.tree.costs import Costs
 from id3.tree.features import domains_of
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
 from id3.tree.rows import by_name
+from id3.wording import check_amount
 
 try:
     from scipy.sparse import issparse
@@ -38,7 +43,8 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Learns what `id3.fit` learns, and keeps it as `tree_`. Text and NaN need no encoding.
 
     `config` is a preset. Each of its fields that is also given here, as a grid search would, is
-    replaced. `class_weight` and `min_weight_fraction_leaf` are as in scikit-learn's trees.
+    replaced. `kinds` and `costs` are as in `id3.fit`, and `class_weight` and
+    `min_weight_fraction_leaf` as in scikit-learn's trees.
     `X` is any data in memory that `id3.fit` takes, and columns that have names are read by name.
 
     >>> ID3Classifier().fit([["sunny"], ["overcast"]], ["no", "yes"]).predict([["sunny"]]).tolist()
@@ -53,6 +59,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         config: Config | None = None,
         *,
         kinds: Kinds | None = None,
+        costs: Costs | None = None,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         min_weight_fraction_leaf: float = 0.0,
         max_depth: int | None = None,
@@ -69,6 +76,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.config = config
         self.kinds = kinds
+        self.costs = costs
         self.class_weight = class_weight
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.max_depth = max_depth
@@ -83,18 +91,18 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.parsimony = parsimony
         self.route_unknown = route_unknown
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn a tree."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, repeats: Any = None) -> Self:
+        """Learn a tree. `sample_weight` is the `weights` of `id3.fit`, at any scale."""
         targets = validate_data(self, y=_targets(y))
         table = self._table(X, reset=True)
         check_classification_targets(targets)
         weights = None if sample_weight is None else np.asanyarray(sample_weight)
         if self.class_weight is not None:
-            by_class = compute_sample_weight(self.class_weight, targets)
+            by_class = _class_weights(self.class_weight, targets, repeats)
             weights = by_class if weights is None else by_class * weights
-        config = self._config(len(targets) if weights is None else weights.sum())
         labels = y if hasattr(y, "name") else targets  # a series gives the label its name
-        self.tree_ = fit(table, labels=labels, kinds=self.kinds, weights=weights, config=config)
+        data = training_set(table, None, None, labels, weights, repeats, self.kinds)
+        self.tree_ = fit_encoded(code_matrix(data), self._config(data), costs=self.costs)
         self.classes_ = np.unique(targets)
         return self
 
@@ -118,6 +126,16 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 line[position[label]] = share
         return table.take(rows, axis=0)
 
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """The logarithms of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def apply(self, X: Any) -> NDArray[np.intp]:
+        """The id of the node that answers each row, as from `id3.node_ids`."""
+        reached = self._answers(X).reached
+        return slot_ids(self.tree_).take(reached)
+
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
         """`id3.importances`, in column order."""
@@ -134,12 +152,19 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _config(self, total_weight: float) -> Config:
+    def _config(self, data: TrainingSet) -> Config:
         given = {name: getattr(self, name) for name in attrs.fields_dict(Config)}
         changes = {name: value for name, value in given.items() if value is not None}
         config = attrs.evolve(checked_config(self.config or TEXTBOOK), **changes)
-        least = self.min_weight_fraction_leaf * total_weight
-        return attrs.evolve(config, min_leaf=max(config.min_leaf, least))
+        check_amount("min_weight_fraction_leaf", share := self.min_weight_fraction_leaf)
+        if share > 0.5:
+            raise OptionError(f"min_weight_fraction_leaf must be at most 0.5, but is {share}")
+        if not share:
+            return config
+        mass = data.weights.mass
+        rows = len(data.labels) if mass is None else mass.sum() / data.weights.scale()
+        least = config.min_leaf if config.min_leaf < 1 else config.min_leaf / rows
+        return attrs.evolve(config, min_leaf=share) if share > least else config
 
     def _table(self, X: Any, reset: bool) -> DataTable:
         """Check `X` as scikit-learn would, but leave each column its own type and its name."""
@@ -166,6 +191,15 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _positions(self) -> dict[Any, int]:
         return {label: at for at, label in enumerate(self.classes_.tolist())}
+
+
+def _class_weights(given: Any, targets: NDArray[Any], repeats: Any) -> NDArray[np.float64]:
+    """Each row's weight by its class. A balance counts each row as often as it repeats."""
+    if repeats is None or not isinstance(given, str):
+        return np.asarray(compute_sample_weight(given, targets))
+    codes = np.unique(targets, return_inverse=True)[1]
+    totals = np.bincount(codes, np.asarray(repeats, float))
+    return np.asarray(totals.mean() / np.where(totals > 0, totals, 1))[codes]
 
 
 def _is_plain_array(X: Any) -> bool:

@@ -18,7 +18,7 @@ from id3.data.weights import RowWeights
 from id3.errors import DataError, DataTypeError
 from id3.tree.counts import TIE
 from id3.tree.schema import NO_INFO, ColumnInfo, ColumnType, Kind, Schema
-from id3.tree.times import DAY
+from id3.tree.times import DAY, iso_text
 from id3.tree.values import Value, as_float, int_if_whole, value_type
 from id3.wording import format_list, short_repr
 
@@ -107,6 +107,9 @@ def encode(examples: LabelledRows) -> TrainingSet:
                 f"`labels` is the column {short_repr(name)}, which would then predict itself; "
                 f"write label={short_repr(name)}, or drop the column"
             )
+        if found.time and kinds.get(name) == "categorical":
+            texts = [iso_text(place, found.time) for place in found.values.tolist()]
+            found = RankedColumn(found.codes, texts, found.has_missing)
         given = examples.columns.get(name, NO_INFO)
         kinds[name], infos[name] = _settled(name, column, found, kinds.get(name), given)
         if infos[name].order:
@@ -137,11 +140,6 @@ def _settled(
 ) -> tuple[Kind, ColumnInfo]:
     """A column's kind, and what the schema is to say of it."""
     holds, order = _column_type(found), given.order
-    if found.time and kind == "categorical":
-        raise DataTypeError(
-            f"column {short_repr(name)} holds dates, which are cut in order; to make them "
-            "categories, convert them to text"
-        )
     if isinstance(column, CodedColumn) and column.categorical and not found.time:
         kind = kind or "categorical"
         order = order or (column.order if kind == "categorical" else ())

@@ -15,15 +15,15 @@ class Config:
     """The learner's settings. The defaults are the textbook's; `attrs.evolve` varies a preset.
 
     - `max_depth`: the most splits on any path.
-    - `min_leaf`: the least weight that each child must get.
+    - `min_leaf`: the fewest rows that each child must get; below 1, their share of all rows.
     - `min_gain`: the least gain that a split must bring.
     - `criterion`: what the best split is best at.
     - `group`: split categories into two groups, not one child each.
     - `charge`: take from a split's gain the bits needed to name it among those tried.
     - `memory`: credit a feature with up to this many bits for its gains higher in the tree.
-    - `hindsight`: up to this training weight, grow again, with `memory` of the first tree.
+    - `hindsight`: up to this many training rows, grow again, with `memory` of the first tree.
     - `confidence`: prune pessimistically at this level, where lower prunes more.
-    - `parsimony`: prune at a price for each leaf: this times one that suits the data's noise.
+    - `parsimony`: prune the splits that do not pay for their leaves, at this times the usual price.
     - `route_unknown`: send a value that a split does not know to its heaviest child.
     """
 

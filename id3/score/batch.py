@@ -1,7 +1,7 @@
 """Predicting many rows at once."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 from operator import attrgetter
@@ -34,7 +34,7 @@ from id3.tree.nodes import Tree, cached, check_tree
 from id3.tree.predict import follow, probabilities_at
 from id3.tree.rows import positions
 from id3.tree.times import microseconds, time_type
-from id3.tree.values import L, Value, as_float, normalise_cell
+from id3.tree.values import Cell, L, Value, as_float, normalise_cell
 from id3.wording import check_amount
 
 _ROWS_AT_ONCE = 16_000
@@ -160,23 +160,23 @@ def _encoded(
     tree: Tree[Any], name: str, column: Column, categories: Mapping[Value, int]
 ) -> _EncodedColumn:
     if isinstance(column, NumberColumn):
-        if not categories or column.time:
+        if not categories:
             return _EncodedColumn(None, column.array, np.array(_CODES[column.time or "numbers"]))
         column = coded_numbers(column)
-    values: Iterable[Any] = column.values
-    if not {bool, np.bool_}.isdisjoint(map(type, values)) and str in map(type, categories):
-        spelt = {flag: domains_of(tree)[name].spelt(flag) for flag in (False, True)}
-        values = [spelt[bool(v)] if isinstance(v, bool | np.bool_) else v for v in values]
-    codes, numbers = zip(*(_read(value, categories) for value in values), strict=True)
+    spelt = (lambda cell: domains_of(tree)[name].spelt(cell)) if categories else lambda cell: cell
+    codes, numbers = zip(*(_read(value, categories, spelt) for value in column.values), strict=True)
     return _EncodedColumn(column.codes, np.array(numbers), np.array(codes, np.int32))
 
 
 _CODES = {"numbers": NUMBER, "dates": TIMESTAMP, "timestamps": TIMESTAMP, "instants": INSTANT}
 
 
-def _read(value: object, categories: Mapping[Value, int]) -> tuple[int, float]:
+def _read(
+    value: object, categories: Mapping[Value, int], spelt: Callable[[Cell], Cell]
+) -> tuple[int, float]:
     try:
         cell = normalise_cell(value)
+        cell = spelt(cell) if isinstance(cell, bool | date) else cell
     except DataTypeError:
         return UNUSABLE, math.nan
     if cell is None:

@@ -1,7 +1,10 @@
 """What a tree knows of each column, for file reading, proofs and exports alike."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import date
+from functools import partial
 from typing import Any, TypeAlias
 
 import attrs
@@ -10,12 +13,13 @@ from id3.errors import DataTypeError
 from id3.tree.nodes import Tree, cached, check_tree
 from id3.tree.routing import Categories, Test, Threshold, tested_type
 from id3.tree.schema import NO_INFO, ColumnInfo, column_info
-from id3.tree.times import TIME_TYPES
+from id3.tree.times import TIME_TYPES, iso_text, microseconds, time_type
 from id3.tree.traverse import tests_of
 from id3.tree.values import Cell, Value, ValueType, limit_of, value_type, widest_type
 from id3.wording import short_repr
 
 _BOOL_WORDS = {"true", "false"}
+_ISO_DATE = partial(re.match, r"\d{4}-\d\d-\d\d($| \d\d:\d\d:\d\d)")
 
 
 @attrs.frozen
@@ -51,7 +55,10 @@ class Domain:
         return self.types == {"text"} and {str(c).lower() for c in self.categories} <= _BOOL_WORDS
 
     def spelt(self, cell: Cell) -> Cell:
-        """A cell as it is; but a bool as its word, where the categories are those words."""
+        """A cell as it is; but a bool or a date as text, where the categories are such texts."""
+        if isinstance(cell, date) and self.types == {"text"}:
+            iso = all(_ISO_DATE(str(each)) for each in (self.categories[0], self.categories[-1]))
+            return iso_text(microseconds(cell), time_type(cell)) if iso else cell
         if type(cell) is not bool or not self.spells_bools:
             return cell
         word = str(cell).lower()

@@ -12,7 +12,7 @@ import attrs
 from id3.errors import DataError, TreeError
 from id3.tree.counts import NO_COUNTS, check_labels, checked_counts, majority, summed
 from id3.tree.routing import Test
-from id3.tree.schema import Schema, as_tuple
+from id3.tree.schema import Schema, as_tuple, check_cost_labels
 from id3.tree.text import overview, source
 from id3.tree.values import L, normalise_label
 from id3.wording import short_repr
@@ -228,8 +228,7 @@ def _check_schema(tree: Tree[L]) -> None:
         return
     if not isinstance(schema, Schema):
         raise TreeError(f"`schema` must be a Schema or None, but got {short_repr(schema)}")
-    if schema.costs:
-        check_labels([tree.label, next(iter(schema.costs))[0]])
+    check_cost_labels(schema, tree.label)
     stack, seen = [tree], set()
     while stack:
         node = stack.pop()

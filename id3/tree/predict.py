@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
+from datetime import date, datetime
 from typing import Any
 
 from id3.errors import DataTypeError, UnknownValueError
-from id3.tree.features import domains_of
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
 from id3.tree.routing import Test, Threshold, tested_type
@@ -13,6 +13,8 @@ from id3.tree.rows import Row, absent, by_name, in_column, positions
 from id3.tree.schema import ColumnInfo, column_info
 from id3.tree.values import Cell, L, label_order, normalise_cell
 from id3.wording import check_amount, short_repr
+
+_SPELT = {bool, date, datetime}  # cells that text may stand for
 
 
 def predict(tree: Tree[L], row: Row, *, strict: bool = False) -> L:
@@ -80,8 +82,8 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
         try:
             if type(cell) is not str and (type(cell) is not float or cell != cell):
                 cell = normalise_cell(cell)
-                if type(cell) is bool and tested_type(node.test) == "text":
-                    cell = domains_of(tree)[node.feature].spelt(cell)
+                if type(cell) in _SPELT and tested_type(node.test) == "text":
+                    cell = _spelt(tree, node.feature, cell)
             child = node.test.route(cell)
         except DataTypeError as error:
             raise in_column(node.feature, error) from None
@@ -96,6 +98,12 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
         node = node.children[child]
         path.append(node)
     return path
+
+
+def _spelt(tree: Tree[Any], feature: str, cell: Cell) -> Cell:
+    from id3.tree.features import domains_of  # few rows need it, and it would slow the start
+
+    return domains_of(tree)[feature].spelt(cell)
 
 
 def is_known(cell: Cell, test: Test, column: ColumnInfo) -> bool:

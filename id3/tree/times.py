@@ -45,5 +45,10 @@ def time_at(place: float, type: TimeType) -> date:
     return time.date() if type == "dates" else time
 
 
+def iso_text(place: float, type: TimeType) -> str:
+    """The text that stands for a time where times are categories. Midnight is just its date."""
+    return str(time_at(place, type if type == "instants" or place % DAY else "dates"))
+
+
 _LAST = (datetime.max - _EPOCH) // _MICROSECOND  # as a float, this is just past the calendar's end
 FIRST_PLACE, LAST_PLACE = microseconds(datetime.min), float(_LAST)

@@ -192,9 +192,11 @@ def test_periods_are_refused(make):
 
 
 @pytest.mark.parametrize("form", NAIVE)
-def test_a_date_is_no_label_or_category(form):
+def test_a_date_is_no_label_and_as_a_category_is_its_text(form):
     days = NAIVE[form]([date(2024, 1, 1), date(2024, 1, 2)] * 50)
     with pytest.raises(id3.DataTypeError, match="convert it to text"):
         id3.fit([[1], [2]] * 50, labels=days)
-    with pytest.raises(id3.DataTypeError, match="convert them to text"):
-        id3.fit({"t": days}, labels=["p", "q"] * 50, kinds="categorical")
+    tree = id3.fit({"t": days}, labels=["p", "q"] * 50, kinds="categorical")
+    assert id3.to_dict(tree) == {"t": {"2024-01-01": "p", "2024-01-02": "q"}}
+    assert id3.predict(tree, [date(2024, 1, 2)]) == id3.predict(tree, ["2024-01-02"]) == "q"
+    assert id3.predict_many(tree, {"t": days}, strict=True) == ("p", "q") * 50

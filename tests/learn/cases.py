@@ -16,7 +16,7 @@ WEIGHTS = st.sampled_from([1, 2, 3, 0, 0.5, 0.25, 1.75, 40])
 growth_configs = st.builds(
     id3.Config,
     max_depth=st.none() | st.integers(0, 3),
-    min_leaf=st.sampled_from([0, 0, 1, 2, 2.5]),
+    min_leaf=st.sampled_from([0, 0, 1, 2, 2.5, 0.2]),
     min_gain=st.sampled_from([0, 0, 0.05, 0.5]),
     criterion=st.sampled_from(["gain", "gain_ratio", "gini"]),
     group=st.booleans(),

@@ -2,8 +2,12 @@
 
 import math
 from collections import Counter
+from datetime import UTC, date, datetime, time, timedelta
 from enum import Enum
+from types import SimpleNamespace
 from typing import NamedTuple
+
+import attrs
 
 from id3 import TEXTBOOK, Categories, IsMissing, Leaf, Schema, Split, Threshold
 
@@ -23,9 +27,9 @@ class Offer(NamedTuple):
     charge: float = 0
 
 
-def oracle(rows, names, weights=None, config=TEXTBOOK, kinds=None, hindsight=None):
+def oracle(rows, names, repeats=None, config=TEXTBOOK, kinds=None, hindsight=None):
     """The tree that `id3.fit` should grow, before any second try or pruning."""
-    weights = weights or [1] * len(rows)
+    weights = repeats or [1] * len(rows)
     *features, label = names
     rows = [
         Row(dict(zip(features, row, strict=False)), row[-1], weight)
@@ -34,6 +38,15 @@ def oracle(rows, names, weights=None, config=TEXTBOOK, kinds=None, hindsight=Non
     ]
     kinds = {name: kinds or kind_of(rows, name) for name in features}
     schema = Schema(features, kinds.values(), label)
+    flags = {name for name in features if kinds[name] == "numeric" and is_flag(rows, name)}
+    kinds |= dict.fromkeys(flags, "flag")
+    if config.min_leaf < 1:
+        config = SimpleNamespace(
+            **attrs.asdict(config) | {"min_leaf": config.min_leaf * total(rows)}
+        )
+    for name in features:
+        rows = as_text(rows, name) if kinds[name] == "categorical" else as_dates(rows, name)
+        rows = pooled(rows, name) if config.charge and kinds[name] == "categorical" else rows
 
     hindsight = hindsight or dict.fromkeys(features, 0)
     large = total(rows) / 128
@@ -55,14 +68,60 @@ def oracle(rows, names, weights=None, config=TEXTBOOK, kinds=None, hindsight=Non
         standing = {n: (old + max(gains.get(n, 0), 0) / best) / 2 for n, old in standing.items()}
         test, parts, *_ = offers[name]
         children = [id3(part, depth + 1, standing) for part in parts]
-        return Split(name, test, children, label=majority(counts), counts=counts, schema=schema)
+        return Split(
+            name, without_rare(test), children, label=majority(counts), counts=counts, schema=schema
+        )
 
     return id3(rows, 0, dict.fromkeys(features, 0))
 
 
 def kind_of(rows, name):
-    values = {row.cells[name] for row in rows} - {None}
-    return "categorical" if values <= {0, 1} or str in map(type, values) else "numeric"
+    types = {type(row.cells[name]) for row in rows} - {type(None)}
+    return "categorical" if types <= {str, bool} else "numeric"
+
+
+def is_flag(rows, name):
+    return all(row.cells[name] in (0, 1) for row in rows)
+
+
+def replaced(rows, name, change):
+    return [row._replace(cells={**row.cells, name: change(row.cells[name])}) for row in rows]
+
+
+def as_dates(rows, name):
+    """Times without a zone are dates if all are at midnight."""
+    times = [cell for row in rows if isinstance(cell := row.cells[name], datetime)]
+    if any(each.tzinfo or each.time() != time() for each in times):
+        return rows
+    return replaced(rows, name, lambda cell: cell.date() if isinstance(cell, datetime) else cell)
+
+
+def as_text(rows, name):
+    """Times that are to be categories are their ISO text."""
+
+    def text(cell):
+        if isinstance(cell, datetime) and cell.tzinfo:
+            return str(cell.astimezone(UTC))
+        return str(cell).removesuffix(" 00:00:00") if isinstance(cell, date) else cell
+
+    return replaced(rows, name, text)
+
+
+RARE = "\U0010ffff"  # stands for the pooled categories, after all others
+
+
+def pooled(rows, name):
+    seen = Counter()
+    for row in rows:
+        seen[row.cells[name]] += row.weight
+    rare = {value for value, times in seen.items() if times < 5 and value is not None}
+    return replaced(rows, name, lambda v: RARE if v in rare else v) if len(rare) > 16 else rows
+
+
+def without_rare(test):
+    if not isinstance(test, Categories) or not test.knows(RARE):
+        return test
+    return Categories([set(group) - {RARE} for group in test.groups], test.route(RARE))
 
 
 def tally(rows):
@@ -104,11 +163,15 @@ def eligible(offer, kind, weight, large, config):
 def best_feature(merits, offers, config):
     if config.criterion == "gain_ratio":
         merits = {
-            name: merit / entropy(list(map(total, offers[name].parts))) if merit > 0 else merit
+            name: merit / (information(offers[name]) + config.charge) if merit > 0 else merit
             for name, merit in merits.items()
             if merit >= sum(merits.values()) / len(merits) - TIE
         }
     return next(name for name, merit in merits.items() if merit >= max(merits.values()) - TIE)
+
+
+def information(offer):
+    return entropy(list(map(total, offer.parts)))
 
 
 def best_split(rows, name, kind, config):
@@ -116,7 +179,10 @@ def best_split(rows, name, kind, config):
     values = sorted({row.cells[name] for row in rows}, key=lambda value: (value is None, value))
     if len(values) < 2:
         return None
-    if kind == "numeric":
+    if kind == "flag":
+        parted = not config.group or any(groupings(rows, name, values, config))
+        offers, ways = scored(rows, name, [Threshold(0.5)] * parted, config), 1
+    elif kind == "numeric":
         offers = scored(rows, name, thresholds(values), config)
         ways = sum(getattr(offer.test, "missing", 1) != 0 for offer in offers)
     elif config.group:
@@ -148,14 +214,26 @@ def scored(rows, name, tests, config):
     return offers
 
 
+def midpoint(low, high):
+    if isinstance(low, date) and not isinstance(low, datetime):
+        return low + (high - low) // 2
+    if isinstance(low, datetime):
+        epoch = datetime(1970, 1, 1, tzinfo=low.tzinfo and UTC)
+        low, high = low - epoch, high - epoch
+        middle = low + (high - low) // 2
+        units = "days", "hours", "minutes", "seconds", "milliseconds", "microseconds"
+        cut = (middle - middle % timedelta(**{unit: 1}) for unit in units)
+        return epoch + next(each for each in cut if each >= low)
+    low, high = float(low), float(high)
+    middle = float(f"{(low + high) / 2 if abs(low + high) < math.inf else low / 2 + high / 2:.15g}")
+    if math.isfinite(middle) and low <= middle < high:
+        return middle
+    return low if math.isfinite(low) else math.nextafter(high, -math.inf)
+
+
 def thresholds(values):
-    present = [float(value) for value in values if value is not None]
-    for low, high in zip(present, present[1:], strict=False):  # noqa: RUF007
-        middle = float(
-            f"{(low + high) / 2 if abs(low + high) < math.inf else low / 2 + high / 2:.15g}"
-        )
-        if not (math.isfinite(middle) and low <= middle < high):
-            middle = low if math.isfinite(low) else math.nextafter(high, -math.inf)
+    present = [value for value in values if value is not None]
+    for middle in map(midpoint, present, present[1:]):
         for missing in (0, 1) if None in values else (None,):
             yield Threshold(middle, missing)
     if None in values:

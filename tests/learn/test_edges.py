@@ -11,19 +11,19 @@ GROUP = Config(group=True)
 def grouped(weights):
     """The root's test, given each category's weight of each label."""
     rows = [(value, label) for value, each in weights.items() for label in range(len(each))]
-    return id3.fit(rows, weights=[weights[v][label] for v, label in rows], config=GROUP).test
+    return id3.fit(rows, repeats=[weights[v][label] for v, label in rows], config=GROUP).test
 
 
 @pytest.mark.parametrize(("extra", "threshold"), [(0, 2.5), (1e-10, 2.5), (1e-7, 3.5)])
 def test_the_lowest_of_tied_thresholds_wins(extra, threshold):
     rows = [(2, "a"), (3, "b"), (4, "a")]
-    assert id3.fit(rows, weights=[1, 1, 1 + extra]).test == Threshold(threshold)
+    assert id3.fit(rows, repeats=[1, 1, 1 + extra]).test == Threshold(threshold)
 
 
 @pytest.mark.parametrize(("extra", "side"), [(0, 0), (1e-10, 0), (1e-7, 1)])
 def test_missing_rows_go_left_on_a_tie(extra, side):
     rows = [(2, "a"), (4, "b"), (None, "a"), (None, "b")]
-    assert id3.fit(rows, weights=[1, 1, 1, 1 + extra]).test == Threshold(3, side)
+    assert id3.fit(rows, repeats=[1, 1, 1, 1 + extra]).test == Threshold(3, side)
 
 
 def test_close_shares_are_told_apart():
@@ -45,4 +45,4 @@ def test_the_first_cut_of_the_first_order_wins_a_tie():
 def test_a_split_without_gain_needs_a_128th_of_the_weight_under_the_charge(rest, leaves):
     xor = [("in", a, b, str(a == b)) for a in "pq" for b in "pq"]
     rows, weights = [*xor, ("out", "p", "p", "other")], [1, 1, 1, 1, rest]
-    assert id3.size(id3.fit(rows, weights=weights, config=Config(charge=True))).leaves == leaves
+    assert id3.size(id3.fit(rows, repeats=weights, config=Config(charge=True))).leaves == leaves

@@ -39,7 +39,7 @@ def test_inconsistent_rows_reach_the_best_possible_accuracy(case):
     for row, weight in zip(rows, weights or [1] * len(rows), strict=True):
         labels_by_cells[row[:-1]][row[-1]] += weight
     best = sum(max(counts.values()) for counts in labels_by_cells.values())
-    accuracy = id3.evaluate(id3.fit(rows, names, weights=weights), rows, weights=weights).accuracy
+    accuracy = id3.evaluate(id3.fit(rows, names, repeats=weights), rows, repeats=weights).accuracy
     assert accuracy == pytest.approx(best / sum(c.total() for c in labels_by_cells.values()))
 
 
@@ -47,14 +47,14 @@ def test_inconsistent_rows_reach_the_best_possible_accuracy(case):
 def test_the_default_tree_is_the_textbook_recursions(case, kinds):
     rows, names, weights = case
     expected = oracle(rows, names, weights, kinds=kinds)
-    assert id3.fit(rows, names, weights=weights, kinds=kinds) == expected
+    assert id3.fit(rows, names, repeats=weights, kinds=kinds) == expected
 
 
 @settings(max_examples=max(400, settings().max_examples))
 @given(weighted(), growth_configs)
 def test_every_configuration_equals_the_oracle(case, config):
     rows, names, weights = case
-    assert id3.fit(rows, names, weights=weights, config=config) == oracle(*case, config)
+    assert id3.fit(rows, names, repeats=weights, config=config) == oracle(*case, config)
 
 
 UNPRUNED = attrs.evolve(id3.ROBUST, parsimony=0, hindsight=0)
@@ -74,10 +74,10 @@ def test_larger_tables_equal_the_oracle_however_the_work_is_cut(
     rows, names = noisy_table(classes, 160, classes)
     weights = [(0.5, 1, 2.25)[at % 3] for at in range(len(rows))] if weigh else None
     expected = oracle(rows, names, weights, config)
-    assert id3.fit(rows, names, weights=weights, config=config) == expected
+    assert id3.fit(rows, names, repeats=weights, config=config) == expected
     monkeypatch.setattr(partition, "_BATCH_ROWS", 20)
     monkeypatch.setattr(counting, "_CELLS_AT_ONCE", 50)
-    assert id3.fit(rows, names, weights=weights, config=config) == expected
+    assert id3.fit(rows, names, repeats=weights, config=config) == expected
 
 
 @pytest.mark.parametrize("config", CONFIGS)
@@ -85,23 +85,24 @@ def test_larger_tables_equal_the_oracle_however_the_work_is_cut(
 def test_many_copies_of_each_row_take_the_fast_paths_to_the_same_tree(config, classes):
     rows, names = noisy_table(1, 1000 if classes > 256 else 300, classes)
     rows = [(*row[:-1], at % classes) for at, row in enumerate(rows)] if classes > 256 else rows
-    by_weight = id3.fit(rows, names, weights=[16] * len(rows), config=config)
+    by_weight = id3.fit(rows, names, repeats=[16] * len(rows), config=config)
     assert id3.fit(rows * 16, names, config=config) == by_weight
 
 
-@given(weighted(weight=ANY_WEIGHT), configs, st.randoms(use_true_random=False))
-def test_row_order_does_not_matter(case, config, random):
+@given(
+    weighted(weight=ANY_WEIGHT),
+    st.sampled_from(["weights", "repeats"]),
+    configs,
+    st.randoms(use_true_random=False),
+)
+def test_row_order_does_not_matter(case, role, config, random):
     rows, names, weights = case
-    order = random.sample(range(len(rows)), len(rows))
-    shuffled = id3.fit(
-        [rows[at] for at in order],
-        names,
-        weights=weights and [weights[at] for at in order],
-        config=config,
-    )
-    assert id3.to_json(shuffled) == id3.to_json(
-        id3.fit(rows, names, weights=weights, config=config)
-    )
+
+    def stored(order):
+        given = {role: weights and [weights[at] for at in order]}
+        return id3.to_json(id3.fit([rows[at] for at in order], names, **given, config=config))
+
+    assert stored(random.sample(range(len(rows)), len(rows))) == stored(range(len(rows)))
 
 
 def test_the_hash_seed_does_not_matter():
@@ -120,13 +121,13 @@ def test_the_hash_seed_does_not_matter():
 
 
 @given(weighted(weight=st.integers(0, 4)), configs)
-def test_weights_equal_copies(case, config):
+def test_repeats_equal_copies(case, config):
     rows, names, weights = case
     copies = [
         row for row, n in zip(rows, weights or [1] * len(rows), strict=True) for _ in range(n)
     ]
     expected = id3.to_json(id3.fit(copies, names, config=config))
-    assert id3.to_json(id3.fit(rows, names, weights=weights, config=config)) == expected
+    assert id3.to_json(id3.fit(rows, names, repeats=weights, config=config)) == expected
 
 
 @given(weighted(), configs)
@@ -134,14 +135,14 @@ def test_inputs_are_unchanged(case, config):
     arguments = [list(map(list, case[0])), list(case[1]), case[2], {case[1][0]: "categorical"}]
     before = copy.deepcopy(arguments)
     rows, names, weights, kinds = arguments
-    id3.fit(rows, names, weights=weights, kinds=kinds, config=config)
+    id3.fit(rows, names, repeats=weights, kinds=kinds, config=config)
     assert arguments == before
 
 
 @given(weighted(weight=ANY_WEIGHT), configs)
 def test_a_parents_counts_are_the_sum_of_its_childrens(case, config):
     rows, names, weights = case
-    tree = id3.fit(rows, names, weights=weights, config=config)
+    tree = id3.fit(rows, names, repeats=weights, config=config)
     assert sum(tree.counts.values()) == pytest.approx(sum(weights or [len(rows)]), rel=1e-12, abs=0)
     for split in splits(tree):
         together = Counter()
@@ -154,7 +155,7 @@ def test_a_parents_counts_are_the_sum_of_its_childrens(case, config):
 
 @given(weighted())
 def test_a_categorical_feature_is_used_once_a_path(case):
-    for split in splits(id3.fit(case[0], case[1], weights=case[2])):
+    for split in splits(id3.fit(case[0], case[1], repeats=case[2])):
         below = [node.feature for child in split.children for node in splits(child)]
         assert not (isinstance(split.test, Categories) and split.feature in below)
 
@@ -168,14 +169,15 @@ def test_every_prediction_is_a_training_label(table, config, data):
 
 @given(weighted(), growth_configs)
 def test_limits_hold(case, config):
-    tree = id3.fit(case[0], case[1], weights=case[2], config=config)
+    tree = id3.fit(case[0], case[1], repeats=case[2], config=config)
     assert config.max_depth is None or id3.size(tree).depth <= config.max_depth
+    least = config.min_leaf * (sum(tree.counts.values()) if config.min_leaf < 1 else 1) - 1e-6
     for split in splits(tree):
-        assert all(sum(child.counts.values()) >= config.min_leaf for child in split.children)
+        assert all(sum(child.counts.values()) >= least for child in split.children)
 
 
 @given(weighted(), configs)
 def test_progress_ends_at_one(case, config):
     shares = []
-    id3.fit(case[0], case[1], weights=case[2], config=config, progress=shares.append)
+    id3.fit(case[0], case[1], repeats=case[2], config=config, progress=shares.append)
     assert (shares, shares[-1]) == (sorted(shares), 1)

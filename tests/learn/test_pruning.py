@@ -40,6 +40,12 @@ def errors(tree):
     return sum(weight(leaf) - leaf.counts[leaf.label] for leaf in leaves(tree))
 
 
+def log_loss(tree):
+    return sum(
+        n * math.log(weight(leaf) / n) for leaf in leaves(tree) for n in leaf.counts.values()
+    )
+
+
 def best(candidates, cost):
     """The cost and the size of the smallest of the cheapest."""
     return min((round(cost(tree), 7), len(leaves(tree))) for tree in candidates)
@@ -82,7 +88,7 @@ def grown(case, config):
 
 
 def fitted(case, config=id3.TEXTBOOK):
-    return id3.fit(case[0], case[1], weights=case[2], config=config)
+    return id3.fit(case[0], case[1], repeats=case[2], config=config)
 
 
 @given(weighted(), st.sampled_from([0.01, 0.25, 0.5]))
@@ -101,14 +107,22 @@ def test_the_errors_feared_of_a_leaf(right, wrong):
 @given(SMALL, st.sampled_from([id3.ROBUST, id3.Config(parsimony=0.5), id3.Config(parsimony=2)]))
 def test_parsimony_keeps_the_leaves_that_earn_their_price(case, config):
     full, pruned = grown(case, config), fitted(case, config)
-    noise = errors(pessimistic(full, 0.05)[0]) / weight(full)
-    price = config.parsimony * math.sqrt(noise) * math.log(max(weight(full), 1))
+    noise = errors(pessimistic(full, 0.05)[0]) / (errors(next(prunings(full))) or 1)
+    price = config.parsimony * 2 / 3 * math.sqrt(noise) * math.log(max(weight(full), 1))
 
-    def cost(tree):
+    def in_errors(tree):
         return errors(tree) + price * len(leaves(tree))
 
-    assert pruned in prunings(full)
-    assert best([pruned], cost) == best(prunings(full), cost)
+    def in_nats(tree):
+        shares = (weight(leaf) / weight(full) for leaf in leaves(tree))
+        return log_loss(tree) - config.parsimony * 1.4 * sum(map(math.log, shares))
+
+    def expected(node):
+        if all(best(prunings(node), cost)[1] == 1 for cost in (in_errors, in_nats)):
+            return next(prunings(node))
+        return attrs.evolve(node, children=map(expected, node.children))
+
+    assert pruned == expected(full)
 
 
 @pytest.mark.parametrize(("seed", "replaced"), [(8, True), (14, False), (16, False)])
@@ -125,7 +139,12 @@ def test_a_budget_gives_the_best_pruning_within_it(case, budget):
     within = [each for each in prunings(tree) if len(leaves(each)) <= budget]
     pruned = id3.prune_to_leaves(tree, budget)
     assert pruned in within
-    assert pruned is tree if tree in within else best([pruned], errors) == best(within, errors)
+    if tree in within:
+        assert pruned is tree
+    else:
+        fewest = [each for each in within if errors(each) < min(map(errors, within)) + 1e-9]
+        assert pruned in fewest
+        assert log_loss(pruned) == pytest.approx(min(map(log_loss, fewest)), abs=1e-5)
 
 
 @given(weighted(tables(min_rows=4, max_rows=24), st.sampled_from([1, 2, 0.5])))
@@ -135,9 +154,9 @@ def test_reduced_error_pruning_gives_the_best_on_held_out_rows(case):
     weights = weights and weights[1::2]
 
     def cost(tree):
-        return -id3.evaluate(tree, held_out, weights=weights).accuracy
+        return -id3.evaluate(tree, held_out, repeats=weights).accuracy
 
-    pruned = id3.prune_reduced_error(tree, held_out, weights=weights)
+    pruned = id3.prune_reduced_error(tree, held_out, repeats=weights)
     assert pruned in prunings(tree)
     assert best([pruned], cost) == best(prunings(tree), cost)
 

@@ -38,7 +38,7 @@ def test_many_nodes_values_and_classes_at_once(weight):
     for group in range(1, 300):
         rows += [(f"{group:03}", 1000 * group + at, 2 * group + (at > 40)) for at in range(120)]
     weights = weight and [weight] * len(rows)
-    tree = id3.fit(rows, weights=weights, config=Config(max_depth=2))
+    tree = id3.fit(rows, repeats=weights, config=Config(max_depth=2))
     expected = [127.5, *(1000 * group + 40.5 for group in range(1, 300))]
     assert [child.test for child in tree.children] == list(map(Threshold, expected))
 
@@ -61,7 +61,7 @@ def test_features_that_are_counted_together_give_the_oracles_tree(features, weig
     rows = np.column_stack([work.cells % 3, work.labels]).tolist()
     case = rows, [*work.kinds, "y"], weight and [weight] * len(rows)
     config = Config(max_depth=2)
-    tree = id3.fit(case[0], case[1], weights=case[2], kinds="categorical", config=config)
+    tree = id3.fit(case[0], case[1], repeats=case[2], kinds="categorical", config=config)
     assert tree == oracle(*case, config, kinds="categorical")
 
 

@@ -169,7 +169,7 @@ def test_no_rows_one_row_and_no_features():
 
 def test_min_leaf_and_min_gain_are_inclusive():
     rows = [("a", 0), ("b", 1)]
-    for field, limit in (("min_leaf", 0.3), ("min_gain", 1)):
+    for field, limit in (("min_leaf", 1), ("min_leaf", 0.5), ("min_gain", 1)):
         for extra, leaves in ((0, 2), (1e-6, 1)):
             tree = id3.fit(rows, weights=[0.3, 0.3], config=Config(**{field: limit + extra}))
             assert id3.size(tree).leaves == leaves

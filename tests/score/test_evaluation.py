@@ -85,7 +85,7 @@ def test_each_fold_is_what_fit_and_evaluate_give(case, config, seed):
     weights = weights or [1] * len(rows)
     result = id3.cross_validate(rows, names, weights=weights, folds=3, seed=seed, config=config)
     kinds = dict(zip(names, id3.fit(rows, names).schema.kinds, strict=False))
-    fold_of = _dealt(labelled_rows(rows, names, None, None, None).labels, 3, seed)
+    fold_of = _dealt(labelled_rows(rows, names, None, None, None, None).labels, 3, seed)
     for fold in range(3):
         held_out = [weight * (fold == at) for weight, at in zip(weights, fold_of, strict=True)]
         rest = [weight - part for weight, part in zip(weights, held_out, strict=True)]
