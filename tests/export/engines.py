@@ -6,7 +6,6 @@ and gives for each a list of answers, one for each row. The label is None where 
 
 import importlib.util
 import json
-import math
 import os
 import pickle
 import re
@@ -32,7 +31,7 @@ import id3
 from id3.export.sql import OUTPUTS
 from id3.tree.traverse import labels_of
 from id3.tree.values import normalise_cell
-from tests.export.cases import Answer, named
+from tests.export.probes import Answer, named
 
 HERE = Path(__file__).parent
 TABLE = "order"  # a keyword
@@ -98,7 +97,7 @@ def quoted(name):
     return '"' + name.replace('"', '""') + '"'
 
 
-def sql_engine(dialect, select, table=TABLE, scores_every=1, most_nodes=math.inf):
+def sql_engine(dialect, select, table=TABLE, scores_every=1, most_nodes=1000):
     """`select(query, table, rows)` gives the names and the rows of a query's result.
 
     The query for the label alone is run for every case, and that for all outputs for one case in
@@ -163,7 +162,7 @@ def sqlite(absent, folder):
             )
             return fetched(db.execute(f"SELECT * FROM (SELECT * FROM ({query}))"))
 
-    yield sql_engine("sqlite", select, f"main.{TABLE}")
+    yield sql_engine("sqlite", select, f"main.{TABLE}", most_nodes=15_000)
 
 
 @contextmanager
@@ -180,7 +179,7 @@ def duckdb(absent, folder):
 
     with duckdb.connect(config={"threads": 1}) as db:
         db.execute(f"SET TimeZone = '{ZONE}'")
-        yield sql_engine("duckdb", select, ("memory", "main", TABLE), most_nodes=3000)
+        yield sql_engine("duckdb", select, ("memory", "main", TABLE))
 
 
 @contextmanager
@@ -238,7 +237,7 @@ def spark(absent, folder):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         session = SparkSession.builder.config(map=options).getOrCreate()
     with session:
-        yield sql_engine("spark", select, scores_every=7, most_nodes=1000)
+        yield sql_engine("spark", select, scores_every=7, most_nodes=500)
 
 
 def pmml_engine(module):

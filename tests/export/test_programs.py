@@ -20,8 +20,9 @@ from hypothesis import given, strategies as st
 import id3
 from id3 import Categories, IsMissing, Leaf, Split, Threshold, strategies
 from id3.reason.rules import reasons
-from tests.export.cases import DAY, INSTANT, NOON, fan, named, one_against_the_rest
+from tests.export.cases import fan, one_against_the_rest
 from tests.export.engines import needs, python_module
+from tests.export.probes import DAY, INSTANT, NOON, named
 from tests.samples import WEATHER_TREE
 
 TREES = [
