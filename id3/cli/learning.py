@@ -1,7 +1,7 @@
 """The commands that learn from a file: `fit`, `cv` and `gains`."""
 
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import attrs
 import click
@@ -13,6 +13,7 @@ from id3.cli.options import (
     Keywords,
     column_options,
     config_options,
+    costs_option,
     json_option,
     labelled_file_options,
 )
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 @click.argument("file")
 @click.option("-o", "--output", metavar="MODEL", help="Save the tree here, as JSON.")
 @column_options
+@costs_option
 @config_options
 @labelled_file_options
 @json_option
@@ -34,6 +36,7 @@ def fit(
     file: str,
     output: str | None,
     columns: ColumnOptions,
+    costs: Any,
     config: "id3.Config",
     options: Keywords,
     as_json: bool,
@@ -45,7 +48,7 @@ def fit(
     with nullcontext() if output is None else writing(output, file, form="json") as write:
         rows, keywords = _labelled_file(file, options, columns)
         with progress("Learning") as report:
-            tree = id3.fit(rows, **keywords, config=config, progress=report)
+            tree = id3.fit(rows, **keywords, costs=costs, config=config, progress=report)
         if write:
             write(id3.to_json(tree))
     read = facts(rows, tree)
@@ -62,6 +65,7 @@ def fit(
 @click.option("--folds", default=10, show_default=True, help="The number of folds.")
 @click.option("--seed", default=0, show_default=True, help="Fixes which rows go to which fold.")
 @column_options
+@costs_option
 @config_options
 @labelled_file_options
 @json_option
@@ -70,6 +74,7 @@ def cv(
     folds: int,
     seed: int,
     columns: ColumnOptions,
+    costs: Any,
     config: "id3.Config",
     options: Keywords,
     as_json: bool,
@@ -78,7 +83,7 @@ def cv(
     rows, keywords = _labelled_file(file, options, columns)
     with progress("Learning") as report:
         result = id3.cross_validate(
-            rows, **keywords, folds=folds, seed=seed, config=config, progress=report
+            rows, **keywords, costs=costs, folds=folds, seed=seed, config=config, progress=report
         )
     put(reports.dumps(reports.cross_validation(result)) if as_json else result)
 

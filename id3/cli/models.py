@@ -6,7 +6,7 @@ import click
 
 import id3
 from id3.cli import reports
-from id3.cli.options import json_option, output_option
+from id3.cli.options import json_option, label_named, output_option, rate_option
 from id3.cli.streams import PICTURES, PROGRAMS, implied, put, say
 
 
@@ -25,16 +25,23 @@ from id3.cli.streams import PICTURES, PROGRAMS, implied, put, say
     metavar="NAME=VALUE",
     help="With html, a cell of a row whose path to mark. Repeatable.",
 )
+@rate_option
 @output_option
 def show(
-    model: str, form: str | None, max_depth: int | None, highlight: tuple[str, ...], output: str
+    model: str,
+    form: str | None,
+    max_depth: int | None,
+    rate: str | None,
+    highlight: tuple[str, ...],
+    output: str,
 ) -> None:
     """Print or draw the tree in MODEL."""
     form = form or implied(output, PICTURES) or "text"
     _only_with(form == "html", "--highlight goes with --as html", highlight or None)
     _only_with(form != "rules", "--max-depth does not go with --as rules", max_depth)
+    _only_with(form != "rules", "--rate does not go with --as rules", rate)
     tree = id3.load(model)
-    options: dict[str, Any] = {"max_depth": max_depth}
+    options: dict[str, Any] = {"max_depth": max_depth, "rate": label_named(rate, tree)}
     if highlight:
         from id3.cli.rows import typed_row
 
@@ -77,16 +84,21 @@ def diff(old: str, new: str, as_json: bool) -> None:
     type=click.Choice(["sqlite", "duckdb", "postgres", "spark"]),
     help="With sql, the engine. By default sqlite.",
 )
+@click.option(
+    "--outputs",
+    metavar="A,B",
+    callback=lambda _, __, text: text and tuple(name.strip() for name in text.split(",")),
+    help="With sql, some of prediction, probabilities, node and reason. By default the first.",
+)
+@click.option("--prefix", metavar="TEXT", help="With sql, put this before each new column's name.")
 @output_option
-def export(
-    model: str, form: str | None, table: str | None, dialect: str | None, output: str
-) -> None:
+def export(model: str, form: str | None, output: str, **given: Any) -> None:
     """Write the tree in MODEL for another runtime."""
     form = form or implied(output, PROGRAMS)
     if form is None:
         raise click.UsageError(f"name a form with --as: {', '.join(PROGRAMS)}")
-    _only_with(form == "sql", "--table and --dialect go with --as sql", table, dialect)
-    given = {"table": table, "dialect": dialect}
+    complaint = "--table, --dialect, --outputs and --prefix go with --as sql"
+    _only_with(form == "sql", complaint, *given.values())
     options = {name: value for name, value in given.items() if value is not None}
     put(getattr(id3, f"to_{form}")(id3.load(model), **options), output, model, form=form)
 

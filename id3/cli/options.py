@@ -11,7 +11,9 @@ import attrs
 import click
 
 from id3.learn.config import ROBUST, TEXTBOOK, Config
+from id3.tree.nodes import Tree
 from id3.tree.schema import DATE_ORDERS
+from id3.tree.traverse import labels_of
 from id3.wording import format_list, short_repr
 
 Command: TypeAlias = Callable[..., Any]
@@ -122,6 +124,7 @@ class ColumnOptions:
     ordered: tuple[str, ...]
     all_categorical: bool
     weights: str | None
+    repeats: str | None
 
     def keywords(self, names: Sequence[str]) -> Keywords:
         """The same as keyword arguments of `fit`, spelt as the file's `names` are."""
@@ -130,7 +133,7 @@ class ColumnOptions:
         def spelt(name: str) -> str:
             return names[find_name(name, names)]
 
-        named = {"label": self.label, "weights": self.weights}
+        named = {"label": self.label, "weights": self.weights, "repeats": self.repeats}
         found = {role: spelt(name) for role, name in named.items() if name is not None}
         given: list[tuple[str, object]] = [
             (spelt(name), kind)
@@ -174,7 +177,51 @@ def _levels(text: str) -> list[str] | list[int]:
     return list(map(int, levels)) if whole else levels
 
 
-weights_option = click.option("--weights", metavar="NAME", help="A column of the rows' weights.")
+def _costs(context: object, option: object, given: tuple[str, ...]) -> object:
+    if given in ((), ("balanced",)):
+        return given[0] if given else None
+    costs: dict[object, float] = {}
+    for text in given:
+        if not re.fullmatch(rf"(?:(?>{_COST}))+", text):
+            raise click.BadParameter(
+                f"{text!r} is not LABEL=COST, 'ACTUAL->PREDICTED=COST', or balanced on its own"
+            )
+        for key, cost in re.findall(_COST, text):
+            actual, arrow, predicted = key.partition("->")
+            costs[(actual, predicted) if arrow else actual] = float(cost)
+    return costs
+
+
+_COST = r"(.+?)=(\d+\.?\d*(?:e-?\d+)?|\.\d+)(?:, *|$)"
+costs_option = click.option(
+    "--costs",
+    multiple=True,
+    metavar="LABEL=COST",
+    callback=_costs,
+    help="The cost of missing a label; or 'ACTUAL->PREDICTED=COST'; or balanced. Repeatable.",
+)
+rate_option = click.option("--rate", metavar="LABEL", help="The label whose rate to show.")
+
+
+def label_named(text: str | None, tree: Tree[Any]) -> object:
+    """The tree's label that is written so; or the text, for the library to refuse."""
+    return next((label for label in labels_of(tree) if str(label) == text), text)
+
+
+_WEIGHTS = {
+    "weights": click.option("--weights", metavar="NAME", help="A column of how much rows matter."),
+    "repeats": click.option(
+        "--repeats", metavar="NAME", help="A column of how many rows each row stands for."
+    ),
+}
+label_options = _bundle(
+    "roles",
+    dict,
+    label=click.option(
+        "--label", metavar="NAME", help="The column of true labels, if not the tree's own."
+    ),
+    **_WEIGHTS,
+)
 column_options = _bundle(
     "columns",
     ColumnOptions,
@@ -189,7 +236,7 @@ column_options = _bundle(
         help="A column of categories in this order, lowest first. Repeatable.",
     ),
     all_categorical=_flag("--all-categorical", "Make all other columns categorical."),
-    weights=weights_option,
+    **_WEIGHTS,
 )
 
 

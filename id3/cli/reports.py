@@ -37,6 +37,7 @@ def evaluation(result: "id3.Evaluation[Any]") -> dict[str, Any]:
         "accuracy": result.accuracy,
         "baseline": result.baseline,
         "balanced_accuracy": result.balanced_accuracy,
+        **{name: getattr(result, name) for name in ("auc", "log_loss", "brier", "cost")},
         "unknown": result.unknown,
         "macro": attrs.asdict(result.macro),
         "weighted": attrs.asdict(result.weighted),
@@ -56,9 +57,15 @@ def cross_validation(result: "id3.CrossValidation[Any]") -> dict[str, Any]:
     folds = zip(result.folds, result.sizes, strict=True)
     return {
         "accuracy": result.accuracy,
+        "auc": result.auc,
         "pooled": evaluation(result.pooled),
         "folds": [evaluation(fold) | attrs.asdict(size) for fold, size in folds],
     }
+
+
+def segments(result: "id3.Segments[Any]") -> dict[str, Any]:
+    """What `segments` found."""
+    return {"of": result.of, "segments": list(map(attrs.asdict, result))}
 
 
 def gains(result: "id3.Gains") -> dict[str, Any]:
@@ -77,6 +84,7 @@ def explanation(result: "id3.Explanation[Any]") -> dict[str, Any]:
     """What `explain` found."""
     return {
         "label": result.label,
+        "node": result.node,
         "known": result.known,
         "counts": _counts(result.counts),
         "steps": [

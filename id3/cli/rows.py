@@ -1,6 +1,6 @@
 """Rows for a saved tree, from a file of any length or from arguments; and its answers, as CSV."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import IO, Any
 
@@ -19,7 +19,9 @@ from id3.files.layout import Layout
 from id3.files.reader import FilePart, read_cell, read_parts
 from id3.files.sheet import Sheet
 from id3.files.writer import csv_header, csv_lines
+from id3.reason.rules import reasons
 from id3.score.batch import Answers, answer
+from id3.score.compiled import slot_ids
 from id3.tree.features import tested_domains
 from id3.tree.nodes import Tree
 from id3.tree.predict import shares
@@ -77,6 +79,8 @@ class PredictOptions:
 
     only_predictions: bool
     probabilities: bool
+    node: bool
+    reason: bool
     strict: bool
     no_guard: bool
     tabs: bool  # between cells, whatever the input has
@@ -91,6 +95,7 @@ def write_predictions(
 ) -> None:
     """Write every row with its answer, and warn of those that met an unknown value."""
     classes = labels_of(tree) if wanted.probabilities else ()
+    extra = _node_columns(tree, wanted)
     rows, unknown, first_unknown, last_line = 0, 0, "", 0
     for number, (part, table) in enumerate(tables_for(tree, file, options)):
         answers, layout = answer(tree, table), part.sheet.layout
@@ -104,7 +109,7 @@ def write_predictions(
                     "leave out --strict to get its best answer"
                 )
         if number == 0:
-            added = ["prediction", *(f"probability({label})" for label in classes)]
+            added = ["prediction", *(f"probability({label})" for label in classes), *extra]
             header = as_lines(csv_header(layout, added, own=not wanted.only_predictions))
             write("\ufeff" * layout.byte_order_mark + "\n".join([*header, ""]))
         width = 0 if wanted.only_predictions else len(layout.names)
@@ -112,7 +117,7 @@ def write_predictions(
         blanks = _left_out_above(part.sheet, last_line) if wanted.only_predictions else None
         for some in _slices(table.length, len(classes)):
             own = [column.take(some) for column in echoed]
-            lines = as_lines([*own, *_answered(answers, some, classes, layout)])
+            lines = as_lines([*own, *_answered(answers, some, classes, extra, layout)])
             if blanks is not None and blanks.any():
                 lines = ["\n" * n + line for n, line in zip(blanks[some], lines, strict=True)]
             write("\n".join([*lines, ""]))
@@ -142,10 +147,25 @@ def _slices(rows: int, classes: int) -> Iterator[Any]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
+def _node_columns(tree: Tree[Any], wanted: PredictOptions) -> dict[str, Callable[[int], str]]:
+    """The columns that follow the probabilities, as functions of the slot that a row reached."""
+    columns: dict[str, Callable[[int], str]] = {}
+    if wanted.node:
+        columns["node"] = lambda slot: str(slot_ids(tree)[slot])
+    if wanted.reason:
+        words = reasons(tree)
+        columns["reason"] = lambda slot: words[slot_ids(tree)[slot]]
+    return columns
+
+
 def _answered(
-    answers: Answers[Any], rows: Any, classes: Sequence[object], layout: Layout
+    answers: Answers[Any],
+    rows: Any,
+    classes: Sequence[object],
+    extra: Mapping[str, Callable[[int], str]],
+    layout: Layout,
 ) -> list[CodedColumn]:
-    """The column of labels, and one of probabilities for each class, worked out once a node."""
+    """The columns of labels, of each class's probability and the others, worked out once a node."""
     reached, codes = np.unique(answers.reached[rows], return_inverse=True)
     nodes = [answers.nodes[at] for at in reached.tolist()]
     columns = [CodedColumn(codes, tuple(str(node.label) for node in nodes))]
@@ -154,7 +174,7 @@ def _answered(
     for label in classes:
         texts = (repr(each.get(label, 0.0)).replace(".", mark) for each in found)
         columns.append(CodedColumn(codes, tuple(texts)))
-    return columns
+    return columns + [CodedColumn(codes, tuple(map(text, reached))) for text in extra.values()]
 
 
 def _unknown_value(tree: Tree[Any], part: FilePart, table: DataTable, at: int) -> str:

@@ -1,4 +1,4 @@
-"""The commands that put rows through a saved tree: `predict`, `evaluate` and `explain`."""
+"""The commands that put rows through a saved tree: `predict`, `evaluate`, `segments`, `explain`."""
 
 import os
 import sys
@@ -10,11 +10,14 @@ import id3
 from id3.cli import reports
 from id3.cli.options import (
     Keywords,
+    costs_option,
     file_options,
     json_option,
+    label_named,
+    label_options,
     labelled_file_options,
     output_option,
-    weights_option,
+    rate_option,
 )
 from id3.cli.streams import catching_notices, note, put, read_file, reading, suffix_of, writing
 
@@ -25,6 +28,8 @@ from id3.cli.streams import catching_notices, note, put, read_file, reading, suf
 @output_option
 @click.option("--only-predictions", is_flag=True, help="Leave out the columns of FILE.")
 @click.option("--probabilities", is_flag=True, help="Add a column for each class.")
+@click.option("--node", is_flag=True, help="Add the id of the node that answers.")
+@click.option("--reason", is_flag=True, help="Add the rule of that node.")
 @click.option("--strict", is_flag=True, help="Stop at a value that a split does not know.")
 @click.option("--no-guard", is_flag=True, help="Put no ' before cells that look like formulas.")
 @file_options
@@ -48,22 +53,41 @@ def predict(model: str, file: str, output: str, options: Keywords, **flags: bool
 @click.command()
 @click.argument("model")
 @click.argument("file")
-@click.option("--label", metavar="NAME", help="The column of true labels, if not the tree's own.")
-@weights_option
+@label_options
+@costs_option
 @labelled_file_options
 @json_option
 def evaluate(
+    model: str, file: str, roles: Keywords, costs: Any, options: Keywords, as_json: bool
+) -> None:
+    """Report how well a tree predicts the labels in FILE."""
+    result = id3.evaluate(id3.load(model), read_file(file, options), **roles, costs=costs)
+    put(reports.dumps(reports.evaluation(result)) if as_json else result)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("file", required=False)
+@rate_option
+@label_options
+@labelled_file_options
+@json_option
+def segments(
     model: str,
-    file: str,
-    label: str | None,
-    weights: str | None,
+    file: str | None,
+    rate: str | None,
+    roles: Keywords,
     options: Keywords,
     as_json: bool,
 ) -> None:
-    """Report how well a tree predicts the labels in FILE."""
+    """List each segment's rule, share of rows, rate and lift.
+
+    With a FILE, set its rows, and its labels if it has any, beside those of training.
+    """
     tree = id3.load(model)
-    result = id3.evaluate(tree, read_file(file, options), label=label, weights=weights)
-    put(reports.dumps(reports.evaluation(result)) if as_json else result)
+    rows = None if file is None else read_file(file, options)
+    result = id3.segments(tree, rows, **roles, rate=label_named(rate, tree))
+    put(reports.dumps(reports.segments(result)) if as_json else result)
 
 
 @click.command()

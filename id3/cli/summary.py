@@ -106,7 +106,7 @@ def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
         return []
     if config.parsimony or config.charge or config.confidence is not None:
         cause = (
-            "no split did clearly better than chance. Try more rows, --weights for a rare class, "
+            "no split did clearly better than chance. Try more rows, "
             "or --no-prune --no-charge, and judge the result with id3 cv"
         )
     elif config.min_leaf or config.min_gain:

@@ -110,6 +110,7 @@ def encode(examples: LabelledRows) -> TrainingSet:
         if found.time and kinds.get(name) == "categorical":
             texts = [iso_text(place, found.time) for place in found.values.tolist()]
             found = RankedColumn(found.codes, texts, found.has_missing)
+            column = CodedColumn(found.codes, (*texts, None))
         given = examples.columns.get(name, NO_INFO)
         kinds[name], infos[name] = _settled(name, column, found, kinds.get(name), given)
         if infos[name].order:

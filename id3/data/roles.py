@@ -74,14 +74,17 @@ class Roles:
         return self.named_kinds.get(name) or next(iter(self._default_kind()), None)
 
     def label_among(self, columns: Sequence[str], tree: Tree[Any] | None) -> str:
-        """The label's name: as it is given, else as the tree was trained, else the last."""
+        """The label's name: as given, else as the tree was trained, else the last but weights."""
         if self.label is not None:
             return self.label
         names, trained = self.names, tree.schema.label if tree and tree.schema else None
         if trained is not None and (names is None or trained in columns):
             return trained
         positions_of(names or (), columns)
-        if names is not None and not set(columns[:-1]) <= set(names):
+        if names is None:
+            weights = self.weight_columns.values()
+            return next((name for name in reversed(columns) if name not in weights), columns[-1])
+        if not set(columns[:-1]) <= set(names):
             raise OptionError(
                 "`names` leaves columns out, so say which is the label with label=..."
             )

@@ -16,7 +16,8 @@ from id3.wording import check_confidence
 Costed: TypeAlias = tuple[Tree[L], float]  # a subtree and its errors
 _Priced: TypeAlias = tuple[Tree[L], float, float]  # and the least cost there in errors and in nats
 
-_ERROR_PRICE, _LOG_LOSS_PRICE = 2 / 3, 1.4  # of a leaf, before its factors
+_ERROR_PRICE = 0.68  # of a leaf in pure noise, for each unit of the logarithm of the rows
+_LOG_LOSS_PRICE = 2.2  # of any leaf in nats, beside the logarithm of its share of the rows
 
 
 def simplify(tree: Tree[L]) -> Tree[L]:
@@ -75,7 +76,7 @@ def prune_for_noise(tree: Tree[L], parsimony: float) -> Tree[L]:
 
     @per_answer
     def costs(node: Tree[L]) -> tuple[float, float]:
-        in_nats = parsimony * _LOG_LOSS_PRICE * math.log(rows / losses.rows(node))
+        in_nats = parsimony * (_LOG_LOSS_PRICE + math.log(rows / losses.rows(node)))
         return losses.errors(node) + in_errors, losses.log_loss(node) + in_nats
 
     def on_split(split: Split[L], leaf: Leaf[L] | None, below: Sequence[_Priced[L]]) -> _Priced[L]:

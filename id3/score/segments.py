@@ -11,7 +11,7 @@ import attrs
 
 from id3.data.labelled import NO_LABELS, LabelledRows, labelled_rows
 from id3.data.source import ColumnValues, Rows, Source, as_table
-from id3.errors import ColumnError, TreeError
+from id3.errors import ColumnError, OptionError, TreeError
 from id3.reason.constraints import checked_label
 from id3.reason.rules import Rule, rules
 from id3.score.batch import answer
@@ -19,6 +19,7 @@ from id3.score.compiled import slot_ids
 from id3.score.evaluation import answer_examples, arrivals
 from id3.tree.counts import summed
 from id3.tree.nodes import L_co, Tree
+from id3.tree.text import phrasing
 from id3.tree.values import L, int_if_whole
 from id3.wording import format_table, format_value, format_weight
 
@@ -46,6 +47,7 @@ class Segments(Sequence[Segment[L_co]]):
 
     of: L_co  # the label whose rates these are
     _segments: tuple[Segment[L_co], ...]
+    _footnote: str = attrs.field(repr=False)
 
     def __len__(self) -> int:
         return len(self._segments)
@@ -70,7 +72,8 @@ class Segments(Sequence[Segment[L_co]]):
         }
         filled = [(name, *cells) for name, cells in columns.items() if any(cells)]
         lines = format_table(list(zip(*filled, strict=True))).split("\n")
-        return "\n".join(map("{}  {}".format, lines, ["rule", *(each.rule for each in self)]))
+        table = map("{}  {}".format, lines, ["rule", *(each.rule for each in self)])
+        return "\n".join(filter(None, [*table, self._footnote]))
 
 
 def segments(
@@ -100,13 +103,15 @@ def segments(
         raise TreeError("segments need training counts, as in a tree from id3.fit")
     of = min(totals, key=totals.__getitem__) if rate is None else checked_label(tree, rate)
     lines = [_as_trained(rule, of, totals) for rule in found]
+    if rows is None and any(each is not None for each in (names, label, labels, weights, repeats)):
+        raise OptionError("a label, weights or repeats need rows to go with")
     if rows is not None:
         read = partial(labelled_rows, names=names, label=label, weights=weights, repeats=repeats)
         told = label is not None or labels is not None
         given = read(rows, labels=labels, tree=tree) if told else _any_rows(tree, rows, read)
         lines = _as_found(lines, of, tree, given)
     lines.sort(key=lambda line: (not (line.share or line.rows), -line.rate, -line.share))
-    return Segments(of, tuple(lines))
+    return Segments(of, tuple(lines), str(phrasing(tree).gaps))
 
 
 def _as_trained(rule: Rule[L], of: L, totals: Mapping[L, float]) -> Segment[L]:

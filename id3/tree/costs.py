@@ -58,7 +58,8 @@ def cost_table(costs: object, labels: Collection[L], counts: Mapping[L, float]) 
             'costs must be "balanced", or map labels or pairs (actual, predicted) to costs, as in '
             f'{{"bad": 10}}, but is {short_repr(costs)}'
         )
-    known = {(label_type(label), label): label for label in labels}
+    known: dict[Any, L] = {("text", str(label)): label for label in labels}  # as in a file of costs
+    known |= {(label_type(label), label): label for label in labels}
     table: dict[tuple[Any, Any], float] = {}
     for key, cost in costs.items():
         check_amount(f"the cost of {short_repr(key)}", cost)
@@ -77,7 +78,8 @@ def _known(given: object, known: Mapping[Any, L]) -> L:
         return known[label_type(label), label]
     except (DataError, KeyError):
         raise OptionError(
-            f"costs name {short_repr(given)}, but the labels are {format_list([*known.values()])}"
+            f"costs name {short_repr(given)}, but the labels are "
+            f"{format_list([*dict.fromkeys(known.values())])}"
         ) from None
 
 

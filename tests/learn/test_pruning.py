@@ -108,14 +108,14 @@ def test_the_errors_feared_of_a_leaf(right, wrong):
 def test_parsimony_keeps_the_leaves_that_earn_their_price(case, config):
     full, pruned = grown(case, config), fitted(case, config)
     noise = errors(pessimistic(full, 0.05)[0]) / (errors(next(prunings(full))) or 1)
-    price = config.parsimony * 2 / 3 * math.sqrt(noise) * math.log(max(weight(full), 1))
+    price = config.parsimony * 0.68 * math.sqrt(noise) * math.log(max(weight(full), 1))
 
     def in_errors(tree):
         return errors(tree) + price * len(leaves(tree))
 
     def in_nats(tree):
         shares = (weight(leaf) / weight(full) for leaf in leaves(tree))
-        return log_loss(tree) - config.parsimony * 1.4 * sum(map(math.log, shares))
+        return log_loss(tree) + config.parsimony * sum(2.2 - math.log(share) for share in shares)
 
     def expected(node):
         if all(best(prunings(node), cost)[1] == 1 for cost in (in_errors, in_nats)):
