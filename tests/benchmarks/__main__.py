@@ -7,6 +7,7 @@ from pathlib import Path
 
 PARTS = {
     "accuracy": "accuracy",
+    "risk": "accuracy",
     "beside_sklearn": "fitting",
     "beside_others": "fitting",
     "small_sets": "fitting",

@@ -75,6 +75,17 @@ def _batches():
     _row("100,000 x 20 float array", "scikit-learn", ours, theirs, 1)
     first = min(seconds(lambda t=t: id3.predict_many(t, work.cells), 1e-9) for t in fresh)
     _row("the same, a tree's first batch", "scikit-learn", first, theirs, 1)
+    for call in id3.probabilities_many, id3.node_ids:
+        name, fresh = f"`{call.__name__}`", [fit(work) for _ in range(3)]
+        _row(
+            f"the same by {name}",
+            "our `predict_many`",
+            seconds(lambda c=call: c(tree, work.cells)),
+            ours,
+            0.67,
+        )
+        taken = min(seconds(lambda t=t, c=call: c(t, work.cells), 1e-9) for t in fresh)
+        _row(f"a first batch by {name}", "our `predict_many`", taken, first, 0.67)
     work = works.categorical(200_000)
     for form, data in text_forms(work):
         tree = id3.fit(data, labels=work.labels)

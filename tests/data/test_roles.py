@@ -59,7 +59,7 @@ def test_the_weights_need_not_be_among_the_names(rows):
     ("arguments", "message"),
     [
         ({"weights": "w"}, "there is no column 'w'"),
-        ({"weights": "play"}, "'play' is the label, so it cannot be"),
+        ({"weights": "play", "label": "play"}, "'play' is the label, so it cannot be"),
         ({"weights": "n", "label": "n"}, "'n' is the label, so it cannot be"),
         ({"kinds": {"play": "ignore"}}, "'play' is the label, so it cannot be"),
         ({"weights": "n", "kinds": {"n": "numeric"}}, "'n' is given two kinds"),
