@@ -56,6 +56,7 @@ if TYPE_CHECKING:
         differences as differences,
     )
     from id3.reason.explain import Explanation as Explanation, Step as Step, explain as explain
+    from id3.reason.reversal import reversal as reversal
     from id3.reason.rules import Rule as Rule, Rules as Rules, rules as rules
     from id3.reason.witness import counterfactual as counterfactual, witness as witness
     from id3.render.dot import to_dot as to_dot, to_png as to_png, to_svg as to_svg
@@ -120,6 +121,7 @@ else:
         "reason.constraints": "Range",
         "reason.difference": "Change Changes difference differences",
         "reason.explain": "Explanation Step explain",
+        "reason.reversal": "reversal",
         "reason.rules": "Rule Rules rules",
         "reason.witness": "counterfactual witness",
         "render.dot": "to_dot to_png to_svg",

@@ -18,6 +18,7 @@ from id3.learn.config import TEXTBOOK, Config, Criterion, checked_config
 from id3.learn.counting import code_matrix
 from id3.learn.fit import fit_encoded
 from id3.learn.importances import importances
+from id3.learn.monotone import Monotone
 from id3.score.batch import Answers, answer
 from id3.score.compiled import slot_ids
 from id3.tree.costs import Costs
@@ -43,7 +44,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Learns what `id3.fit` learns, and keeps it as `tree_`. Text and NaN need no encoding.
 
     `config` is a preset. Each of its fields that is also given here, as a grid search would, is
-    replaced. `kinds` and `costs` are as in `id3.fit`, and `class_weight` and
+    replaced. `kinds`, `costs` and `monotone` are as in `id3.fit`, and `class_weight` and
     `min_weight_fraction_leaf` as in scikit-learn's trees.
     `X` is any data in memory that `id3.fit` takes, and columns that have names are read by name.
 
@@ -60,6 +61,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         kinds: Kinds | None = None,
         costs: Costs | None = None,
+        monotone: Monotone | None = None,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         min_weight_fraction_leaf: float = 0.0,
         max_depth: int | None = None,
@@ -77,6 +79,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.config = config
         self.kinds = kinds
         self.costs = costs
+        self.monotone = monotone
         self.class_weight = class_weight
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.max_depth = max_depth
@@ -102,7 +105,9 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             weights = by_class if weights is None else by_class * weights
         labels = y if hasattr(y, "name") else targets  # a series gives the label its name
         data = training_set(table, None, None, labels, weights, repeats, self.kinds)
-        self.tree_ = fit_encoded(code_matrix(data), self._config(data), costs=self.costs)
+        self.tree_ = fit_encoded(
+            code_matrix(data), self._config(data), costs=self.costs, monotone=self.monotone
+        )
         self.classes_ = np.unique(targets)
         return self
 

@@ -6,6 +6,7 @@
     choices   splitters   each column's best split; a new kind of split goes here
               sweep       the best cut of ordered counts, for thresholds and groupings alike
               scoring     entropy and Gini impurity
+              bounds      which splits keep the directions that `monotone` has checked
               select      which column's split each node takes
 
 `factory` turns codes back into leaves and tests, and `fit` wraps the recursion with pruning.

@@ -15,6 +15,7 @@ from id3.learn.counting import CodeMatrix, code_matrix
 from id3.learn.factory import NodeFactory, node_factory
 from id3.learn.grow import Progress, grow_tree
 from id3.learn.importances import importances
+from id3.learn.monotone import Monotone, directed
 from id3.learn.partition import Partition, RowPartition, one_node
 from id3.learn.scoring import Scoring, scoring_for
 from id3.prune.cost import pessimistically, prune_for_noise, prune_pessimistic
@@ -29,6 +30,7 @@ class _FitOptions(TypedDict, total=False):
     weights: str | ColumnValues | None
     repeats: str | ColumnValues | None
     costs: Costs | None
+    monotone: Monotone | None
     config: Config
     progress: Progress | None
 
@@ -82,6 +84,7 @@ def fit(
     weights: str | ColumnValues | None = None,
     repeats: str | ColumnValues | None = None,
     costs: Costs | None = None,
+    monotone: Monotone | None = None,
     config: Config = TEXTBOOK,
     progress: Progress | None = None,
 ) -> Tree[Any]:
@@ -93,6 +96,7 @@ def fit(
 
     `weights` say how much rows matter, and `repeats` how many rows each stands for; both are a
     column's name, or one value a row. `costs` choose the labels, as in `decide`, and guide pruning.
+    `monotone={"debt": "bad"}` means that as debt rises, the probability of "bad" never falls.
     `progress` is called now and then with the share of the work that is done.
 
     >>> print(fit([(15, "no"), (17, "no"), (19, "yes")], ["age", "admit"]))
@@ -101,7 +105,7 @@ def fit(
     `-- age > 18 -> yes  [yes 1]
     """
     data = training_set(rows, names, label, labels, weights, repeats, kinds)
-    return fit_encoded(code_matrix(data), config, costs=costs, progress=progress)
+    return fit_encoded(code_matrix(data), config, costs=costs, monotone=monotone, progress=progress)
 
 
 def fit_encoded(
@@ -110,10 +114,11 @@ def fit_encoded(
     rows: Ints | None = None,
     *,
     costs: Costs | None = None,
+    monotone: Monotone | None = None,
     progress: Progress | None = None,
 ) -> Tree[Any]:
     """The tree for some rows of the training data, or for all."""
-    root, factory, scoring = prepared(matrix, checked_config(config), rows, costs)
+    root, factory, scoring = prepared(matrix, checked_config(config), rows, costs, monotone)
     tree = grow_tree(root, factory, scoring, progress)
     if config.memory and scoring.training_weight / scoring.row <= config.hindsight * (1 + TIE):
         tree = _with_hindsight(tree, root, factory, scoring)
@@ -125,10 +130,15 @@ def fit_encoded(
 
 
 def prepared(
-    matrix: CodeMatrix, config: Config, rows: Ints | None = None, costs: Costs | None = None
+    matrix: CodeMatrix,
+    config: Config,
+    rows: Ints | None = None,
+    costs: Costs | None = None,
+    monotone: Monotone | None = None,
 ) -> tuple[RowPartition, NodeFactory, Scoring]:
     """All that growth needs. Rare categories, costs and the weights' scale depend on the rows."""
-    data = with_rare_pooled(matrix.data, rows) if config.charge else matrix.data
+    data, directions = directed(matrix.data, monotone)
+    data = with_rare_pooled(data, rows) if config.charge else data
     root = one_node(matrix if data is matrix.data else code_matrix(data), rows)
     row = None if data.weights.weights is None else data.weights.take(root.rows).scale()
     if costs is not None or row is not None:
@@ -138,7 +148,7 @@ def prepared(
         data = attrs.evolve(
             data, schema=attrs.evolve(data.schema, costs=table, weight_scale=row or 1)
         )
-    return root, node_factory(data), scoring_for(root.totals, config, row)
+    return root, node_factory(data), scoring_for(root.totals, config, row, directions)
 
 
 def _with_hindsight(

@@ -13,7 +13,9 @@ import attrs
 import numpy as np
 
 from id3.arrays import Floats, Ints
+from id3.learn.bounds import Bounds, root_bounds
 from id3.learn.factory import NodeFactory, with_levels
+from id3.learn.monotone import pruned_to_obey
 from id3.learn.partition import Partition
 from id3.learn.scoring import Scoring
 from id3.learn.select import Questions, choose, questions_of
@@ -39,6 +41,7 @@ class Ancestry:
 
     depth: int
     standing: Floats  # (features, nodes) how well each feature did at each node's ancestors
+    bounds: Bounds  # on the odds of the labels that must keep a direction
     settled: int = 0  # how many rows reached their leaves before this level was begun
 
 
@@ -56,7 +59,8 @@ def grow(level: Partition, ancestry: Ancestry, learner: Learner) -> Recursion[Su
     histograms = parents.histograms()
 
     # Choose
-    choices = choose(histograms, scoring, ancestry.standing.take(impure, axis=1))
+    bounds = ancestry.bounds.only(impure)
+    choices = choose(histograms, scoring, ancestry.standing.take(impure, axis=1), bounds)
     if choices is None:
         return finished(leaves)
 
@@ -66,7 +70,9 @@ def grow(level: Partition, ancestry: Ancestry, learner: Learner) -> Recursion[Su
 
     # Recurse
     standing = choices.standing.take(origins.parent, axis=1)
-    below = Ancestry(ancestry.depth + 1, standing, ancestry.settled + level.size - children.size)
+    bounds = bounds.below(children.totals, origins.parent, questions.features, questions.tests)
+    settled = ancestry.settled + level.size - children.size
+    below = Ancestry(ancestry.depth + 1, standing, bounds, settled)
     calls = [partial(grow, *batch, learner) for batch in _batches(children, below)]
 
     # Assemble
@@ -79,8 +85,9 @@ def _batches(level: Partition, ancestry: Ancestry) -> list[tuple[Partition, Ance
     if len(batches) == 1:
         return [(level, ancestry)]
     settled = accumulate((batch.size for _, batch in batches), initial=ancestry.settled)
+    depth, standing, bounds = ancestry.depth, ancestry.standing, ancestry.bounds
     return [
-        (batch, Ancestry(ancestry.depth, ancestry.standing[:, nodes], before))
+        (batch, Ancestry(depth, standing[:, nodes], bounds.only(nodes), before))
         for (nodes, batch), before in zip(batches, settled, strict=False)
     ]
 
@@ -115,6 +122,8 @@ def grow_tree(
 
     learner = Learner(scoring, factory, report)
     standing = np.zeros((len(factory.names) if config.memory else 0, 1))
-    [tree] = run(grow(root, Ancestry(0, standing), learner))
+    bounds = root_bounds(scoring.directions, root.totals)
+    [tree] = run(grow(root, Ancestry(0, standing, bounds), learner))
     report(size)
-    return with_levels(tree, config.route_unknown)
+    # Where weights differ by more than a float can hold, rounding may let a bad split through.
+    return with_levels(pruned_to_obey(tree, scoring.directions), config.route_unknown)

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import attrs
 import numpy as np
 
-from id3.arrays import Bools, Ints, owners, starts_of
+from id3.arrays import Bools, Ints, owners, runs_of, starts_of
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -104,6 +104,14 @@ class UnitHistogram:
     width: int  # a power of 2 that the codes are below
     value: Ints  # (columns, counts) `node * width + code`
     label: Ints  # (columns, counts)
+
+    def sparse(self) -> Histogram:
+        node, code = np.divmod(self.value.astype(np.intp), self.width)
+        segment = node + np.arange(len(node))[:, None] * (node[0, -1] + 1)
+        classes = int(self.label.max()) + 1
+        keys = ((segment * self.width + code) * classes + self.label).ravel()
+        starts, weight = runs_of(keys)
+        return histogram_of(keys.take(starts), weight, self.width, classes)
 
 
 Counts: TypeAlias = Histogram | DenseHistogram

@@ -17,6 +17,7 @@ import numpy as np
 from id3.arrays import Floats, Ints
 from id3.learn.config import Config
 from id3.learn.histogram import LabelTotals
+from id3.learn.monotone import Direction
 from id3.tree.counts import TIE
 
 TINY = 1e-300  # stands in for 0 under a logarithm or a division whose result is then unused
@@ -55,9 +56,15 @@ class Scoring:
     least_weight: float  # that each child must reach
     hindsight: Floats  # (features, 1) how well each did in an earlier tree, from 0 to 1
     weighted: bool  # whether some rows matter more than others
+    directions: tuple[Direction, ...] = ()  # that the tree must keep
 
 
-def scoring_for(root: LabelTotals, config: Config, row: float | None = None) -> Scoring:
+def scoring_for(
+    root: LabelTotals,
+    config: Config,
+    row: float | None = None,
+    directions: tuple[Direction, ...] = (),
+) -> Scoring:
     """The scoring of a tree with this root. `row` is the scale of its weights, if it has any."""
     weight = root.weights.sum()
     table = x_log_x if root.weights.dtype.kind == "f" else x_log_x(np.arange(weight + 1)).take
@@ -71,4 +78,5 @@ def scoring_for(root: LabelTotals, config: Config, row: float | None = None) -> 
         * (1 - TIE),
         hindsight=np.zeros((1, 1)),
         weighted=row is not None,
+        directions=directions,
     )

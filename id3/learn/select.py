@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from id3.arrays import Bools, Floats, Ints, concatenated, runs_of
+from id3.learn.bounds import Bounds
 from id3.learn.config import Config
 from id3.learn.factory import NodeFactory
 from id3.learn.histogram import Histograms, LabelTotals, Origins, amplified
@@ -41,12 +42,16 @@ class Choices:
         return branch
 
 
-def choose(histograms: Histograms, scoring: Scoring, standing: Floats) -> Choices | None:
+def choose(
+    histograms: Histograms, scoring: Scoring, standing: Floats, bounds: Bounds
+) -> Choices | None:
     """Give each node its best feature's split, the first if some tie. None if no node splits."""
     layout = histograms.layout
     if scoring.weighted:
         histograms = amplified(histograms)
-    kinds = [splitter(histograms, scoring) for splitter in splitters_for(layout, scoring.config)]
+    kinds = [
+        splitter(histograms, scoring, bounds) for splitter in splitters_for(layout, scoring.config)
+    ]
     if not kinds:
         return None
     merit, standing = _merits(kinds, histograms, scoring, standing)

@@ -22,6 +22,7 @@ from id3.arrays import (
     runs_of,
     stably_sorted,
 )
+from id3.learn.bounds import Bounds, features_cut
 from id3.learn.config import Config
 from id3.learn.factory import NodeFactory
 from id3.learn.histogram import (
@@ -65,7 +66,7 @@ class SplitScores:
     pick: Callable[[Ints], Splits]  # the splits themselves, given one of the features for each node
 
 
-Splitter: TypeAlias = Callable[[Histograms, Scoring], SplitScores]
+Splitter: TypeAlias = Callable[[Histograms, Scoring, Bounds], SplitScores]
 
 
 def splitters_for(layout: ColumnLayout, config: Config) -> Sequence[Splitter]:
@@ -95,14 +96,16 @@ class MultiwaySplits:
         return make.categories(feature, taken, others)
 
 
-def multiway_splits(histograms: Histograms, scoring: Scoring) -> SplitScores:
+def multiway_splits(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> SplitScores:
     totals = histograms.totals
-    blocks = (_score_multiway(counts, totals, scoring) for counts in histograms.categorical)
+    blocks = (_score_multiway(counts, totals, scoring, bounds) for counts in histograms.categorical)
     gain, information = _joined(blocks)
     return SplitScores(gain, information, np.zeros(gain.shape), MultiwaySplits)
 
 
-def _score_multiway(counts: Counts, totals: LabelTotals, scoring: Scoring) -> tuple[Floats, Floats]:
+def _score_multiway(
+    counts: Counts, totals: LabelTotals, scoring: Scoring, bounds: Bounds
+) -> tuple[Floats, Floats]:
     impurity, weight = scoring.impurity, totals.node_weights
     weights, over_labels, over_children = _sums(counts, len(totals))
     children = over_labels(weights)
@@ -113,6 +116,8 @@ def _score_multiway(counts: Counts, totals: LabelTotals, scoring: Scoring) -> tu
     refused = over_children(present) < 2
     if scoring.least_weight:
         refused |= over_children(present & (children < scoring.least_weight)) > 0
+    if bounds.directions:
+        refused |= bounds.broken_by_categories(counts.sparse(), totals)
     gain[refused] = NO_SPLIT
     if scoring.config.criterion != "gain_ratio":
         return gain, np.zeros(gain.shape)
@@ -161,7 +166,7 @@ class GroupSplits:
         return make.categories(feature, groups, others)
 
 
-def best_groupings(histograms: Histograms, scoring: Scoring) -> SplitScores:
+def best_groupings(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> SplitScores:
     """Put categories in order by their share of one label, and cut that order like a number.
 
     With two labels the best of all groupings is among those cuts. With more, each of the node's
@@ -169,7 +174,10 @@ def best_groupings(histograms: Histograms, scoring: Scoring) -> SplitScores:
     """
     totals, nodes = histograms.totals, len(histograms.totals)
     labels = list(_sorting_labels(totals))
-    blocks = (_group(counts.sparse(), labels, totals, scoring) for counts in histograms.categorical)
+    blocks = (
+        _group(counts.sparse(), labels, totals, scoring, bounds)
+        for counts in histograms.categorical
+    )
     gain, information, sizes, codes, upper = _joined(blocks)
     free = np.maximum(sizes - 1.0, 1)
     naming = free + np.log2(1 - np.exp2(-free))  # k categories can be divided 2**(k - 1) - 1 ways
@@ -201,7 +209,7 @@ _Grouping: TypeAlias = tuple[Floats, Floats, Bools]  # gain, information, each c
 
 
 def _group(
-    counts: Histogram, labels: list[Ints], totals: LabelTotals, scoring: Scoring
+    counts: Histogram, labels: list[Ints], totals: LabelTotals, scoring: Scoring, bounds: Bounds
 ) -> tuple[Floats, Floats, Ints, Ints, Bools]:
     """Each segment's gain, information and number of categories; each category's code and group."""
     starts, sizes = runs_of(counts.segment * counts.width + counts.code)
@@ -213,7 +221,7 @@ def _group(
         upper = np.where(wins.take(categories.segment), new[2], old[2])
         return np.where(wins, new[0], old[0]), np.where(wins, new[1], old[1]), upper
 
-    cuts = (_cut_by_share(counts, categories, label, totals, scoring) for label in labels)
+    cuts = (_cut_by_share(counts, categories, label, totals, scoring, bounds) for label in labels)
     gain, information, upper = reduce(better, cuts)
     firsts, spans = runs_of(categories.segment)
     if least := max(scoring.least_weight, 2 * scoring.row * (1 - TIE) * scoring.config.charge):
@@ -236,6 +244,7 @@ def _cut_by_share(
     label: Ints,
     totals: LabelTotals,
     scoring: Scoring,
+    bounds: Bounds,
 ) -> _Grouping:
     """Sort each segment's categories by their share of its node's `label`, and cut there."""
     segments = int(categories.segment[-1]) + 1
@@ -250,7 +259,10 @@ def _cut_by_share(
     by_share = Histogram(
         len(rank), counts.segment, ranks, counts.label.take(moved), counts.weight.take(moved)
     )
-    cuts = cut_histogram(by_share, np.append(ranks[1:] != ranks[:-1], True), totals, scoring)
+    gaps = np.append(ranks[1:] != ranks[:-1], True)
+    if bounds.directions:
+        gaps &= bounds.allowed_cuts(by_share, totals)
+    cuts = cut_histogram(by_share, gaps, totals, scoring)
     upper = rank > ranks.take(cuts.item[0]).take(categories.segment)
     return cuts.gain[0], cuts.information[0], upper
 
@@ -280,13 +292,15 @@ class ThresholdSplits:
         return make.threshold(feature, self.low.item(node) - 1, self.high.item(node) - 1, others)
 
 
-def best_thresholds(histograms: Histograms, scoring: Scoring) -> SplitScores:
+def best_thresholds(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> SplitScores:
     """Cut each number where it gains most, with its missing cells on the better side.
 
     The cut just before missing cells that go right is `IsMissing`.
     """
     layout, nodes = histograms.layout, np.arange(len(histograms.totals))
-    gain, information, naming, low, high, *highest = _joined(_cut_numbers(histograms, scoring))
+    gain, information, naming, low, high, *highest = _joined(
+        _cut_numbers(histograms, scoring, bounds)
+    )
 
     def cut(column: Ints) -> ThresholdSplits:
         return ThresholdSplits(column + layout.categorical, low[column, nodes], high[column, nodes])
@@ -316,19 +330,24 @@ def _better_twins(layout: ColumnLayout, gain: Floats, low: Ints) -> Ints:
     return better
 
 
-def _cut_numbers(histograms: Histograms, scoring: Scoring) -> Iterator[list[Any]]:
+def _cut_numbers(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> Iterator[list[Any]]:
     """For each block: scores, the codes on either side of the cut, and with gaps the highest."""
-    totals = histograms.totals
+    totals, first = histograms.totals, histograms.layout.categorical
     plan: SweepPlan | None = None
     for counts in histograms.numeric:
-        if isinstance(counts, UnitHistogram):
+        if isinstance(counts, UnitHistogram) and not bounds.directions:
             plan, values, width = plan or unit_plan(totals, scoring), counts.value, counts.width
             gaps = _gaps(values.ravel(), values.ravel() & (width - 1))
             cuts = best_cuts(plan, by_label(counts.label, totals.classes), gaps, scoring)
         else:
             sparse = counts.sparse()
             values, width = sparse.segment * sparse.width + sparse.code, sparse.width
-            cuts = cut_histogram(sparse, _gaps(values, sparse.code), totals, scoring)
+            gaps = _gaps(values, sparse.code)
+            if bounds.directions:
+                features = features_cut(sparse, first, histograms.layout, len(totals))
+                gaps &= bounds.allowed_cuts(sparse, totals, features)
+            cuts = cut_histogram(sparse, gaps, totals, scoring)
+        first += cuts.gain.size // len(totals)
         items = [cuts.item, cuts.item + 1]
         if len(histograms.layout.twins):
             items.append(np.tile(cuts.sizes, len(cuts.item)).cumsum() - 1)

@@ -34,7 +34,7 @@ class Sides:
     above: Ints  # (items,)
 
 
-def _sides(sizes: Ints, node_totals: Ints, weights: Ints | None) -> Sides:
+def sides_of(sizes: Ints, node_totals: Ints, weights: Ints | None) -> Sides:
     """Weigh both sides of every cut. Without `weights`, each item weighs 1."""
     ends = sizes.cumsum()
     if weights is None:
@@ -139,16 +139,16 @@ def cut_histogram(counts: Histogram, gaps: Bools, totals: LabelTotals, scoring: 
     segment = counts.segment.take(order[0])
     pair_starts, pair_sizes = runs_of(segment * totals.classes + counts.label.take(order[0]))
     pair_nodes = weights.take(segment.take(pair_starts))
-    pairs = _sides(pair_sizes, pair_nodes, counts.weight.take(order[0]))
-    plan = _plan(_sides(sizes, weights, counts.weight), pairs, scoring)
+    pairs = sides_of(pair_sizes, pair_nodes, counts.weight.take(order[0]))
+    plan = _plan(sides_of(sizes, weights, counts.weight), pairs, scoring)
     return best_cuts(plan, order, gaps, scoring)
 
 
 def unit_plan(totals: LabelTotals, scoring: Scoring) -> SweepPlan:
     """The plan that all columns share where each item weighs 1."""
     order, weights = totals.ranks.argsort(kind="stable"), totals.node_weights
-    pairs = _sides(totals.weights.take(order), weights.repeat(totals.spans).take(order), None)
-    return _plan(_sides(weights, weights, None), pairs, scoring)
+    pairs = sides_of(totals.weights.take(order), weights.repeat(totals.spans).take(order), None)
+    return _plan(sides_of(weights, weights, None), pairs, scoring)
 
 
 def _spread(impurity: Impurity, runs: Sides) -> Ints:

@@ -18,6 +18,7 @@ from id3.learn.config import TEXTBOOK, Config
 from id3.learn.counting import code_matrix
 from id3.learn.fit import fit_encoded
 from id3.learn.grow import Progress
+from id3.learn.monotone import Monotone
 from id3.score.evaluation import Evaluation, evaluation_of, outcomes_of
 from id3.tree.costs import Costs
 from id3.tree.traverse import Size, size
@@ -72,6 +73,7 @@ def cross_validate(
     weights: str | ColumnValues | None = None,
     repeats: str | ColumnValues | None = None,
     costs: Costs | None = None,
+    monotone: Monotone | None = None,
     folds: int = 10,
     seed: int = 0,
     config: Config = TEXTBOOK,
@@ -91,7 +93,7 @@ def cross_validate(
     results, sizes = [], []
     for fold in range(folds):
         held_out = fold_of == fold
-        tree = fit_encoded(matrix, config, (~held_out).nonzero()[0], costs=costs)
+        tree = fit_encoded(matrix, config, (~held_out).nonzero()[0], costs=costs, monotone=monotone)
         results.append(outcomes_of(tree, given.take(held_out.nonzero()[0])))
         sizes.append(size(tree))
         if progress:

@@ -1,7 +1,7 @@
 """What each mistake costs, and the label that costs least."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, TypeAlias
 
 import attrs
@@ -58,29 +58,34 @@ def cost_table(costs: object, labels: Collection[L], counts: Mapping[L, float]) 
             'costs must be "balanced", or map labels or pairs (actual, predicted) to costs, as in '
             f'{{"bad": 10}}, but is {short_repr(costs)}'
         )
-    known: dict[Any, L] = {("text", str(label)): label for label in labels}  # as in a file of costs
-    known |= {(label_type(label), label): label for label in labels}
+    known = label_finder(labels, "costs name")
     table: dict[tuple[Any, Any], float] = {}
     for key, cost in costs.items():
         check_amount(f"the cost of {short_repr(key)}", cost)
         if type(key) is tuple and len(key) == 2:
-            table[_known(key[0], known), None if key[1] is None else _known(key[1], known)] = cost
+            table[known(key[0]), None if key[1] is None else known(key[1])] = cost
         else:
-            table[_known(key, known), None] = cost
+            table[known(key), None] = cost
     if any(predicted is not None for _, predicted in table):  # then any label may be the cheapest
         table = {(label, None): 1 for label in labels} | table
     return {pair: float(cost) for pair, cost in table.items()}
 
 
-def _known(given: object, known: Mapping[Any, L]) -> L:
-    try:
-        label = normalise_label(given)
-        return known[label_type(label), label]
-    except (DataError, KeyError):
-        raise OptionError(
-            f"costs name {short_repr(given)}, but the labels are "
-            f"{format_list([*dict.fromkeys(known.values())])}"
-        ) from None
+def label_finder(labels: Collection[L], naming: str) -> Callable[[object], L]:
+    """Finds the label that an option names, itself or as text. `naming` begins the error."""
+    known: dict[Any, L] = {("text", str(label)): label for label in labels}
+    known |= {(label_type(label), label): label for label in labels}
+
+    def find(given: object) -> L:
+        try:
+            label = normalise_label(given)
+            return known[label_type(label), label]
+        except (DataError, KeyError):
+            raise OptionError(
+                f"{naming} {short_repr(given)}, but the labels are {format_list([*labels])}"
+            ) from None
+
+    return find
 
 
 def cost_of(actual: object, predicted: object, costs: CostTable) -> float:

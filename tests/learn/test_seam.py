@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import given
 
 import id3
+from id3.learn.bounds import root_bounds
 from id3.learn.counting import code_matrix
 from id3.learn.fit import prepared
 from id3.learn.grow import Ancestry, Learner, grow, grow_tree
@@ -89,14 +90,15 @@ def test_growth_resumes_at_a_node_from_its_rows_and_ancestry():
     config = attrs.evolve(id3.ROBUST, max_depth=5)
     data = encoded(*noisy_table(0, 1500))
     root, factory, scoring = prepared(code_matrix(data), config)
-    choices = choose(root.histograms(), scoring, np.zeros((len(data.features), 1)))
+    bounds = root_bounds((), root.totals)
+    choices = choose(root.histograms(), scoring, np.zeros((len(data.features), 1)), bounds)
     children, _ = root.split(choices)
     whole = grow_tree(root, factory, scoring)
     assert id3.size(whole).depth == 5
     for at, expected in enumerate(whole.children):
         alone = one_node(root.matrix, children.only([at]).rows)
         learner = Learner(scoring, factory, report=lambda _: None)
-        assert run(grow(alone, Ancestry(1, choices.standing), learner)) == [expected]
+        assert run(grow(alone, Ancestry(1, choices.standing, bounds), learner)) == [expected]
 
 
 def test_a_deep_recursion_does_not_keep_the_rows_of_every_depth():
