@@ -34,8 +34,6 @@ _DATE = re.compile(
     re.I,
 )
 
-_told_through_sklearn: set[tuple[str, str | None]] = set()
-
 
 @attrs.frozen
 class Notice:
@@ -49,14 +47,12 @@ class Notice:
 def warn(notices: Iterable[Notice], told: Iterable[Notice] = ()) -> None:
     """Give each notice as a `DataWarning`, from the line that called this package.
 
-    One whose topic and column were `told` already is dropped. scikit-learn's ensembles and searches
-    fit many times, and reset Python's record of past warnings between fits, so they have their own.
+    One whose topic and column were `told` already is dropped.
     """
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").startswith("id3."):
         frame, level = frame.f_back, level + 1
-    in_sklearn = frame and frame.f_globals.get("__name__", "").startswith("sklearn.")
-    heard = _told_through_sklearn if in_sklearn else {(each.topic, each.column) for each in told}
+    heard = {(each.topic, each.column) for each in told}
     for notice in notices:
         if (about := (notice.topic, notice.column)) not in heard:
             warnings.warn(DataWarning(notice.message, *about), stacklevel=level)

@@ -31,7 +31,7 @@ class Roles:
     weight_columns: Mapping[str, str] = attrs.field(factory=dict)  # as in {"weights": "n"}
 
     def __attrs_post_init__(self) -> None:
-        for kind in [*self.named_kinds.values(), *self._default_kind()]:
+        for kind in [*self.named_kinds.values(), *self._default_kind]:
             if not isinstance(kind, str) or kind not in KINDS:
                 raise OptionError(
                     f"a kind must be one of {KINDS}, or for one column a list of its levels in "
@@ -61,6 +61,7 @@ class Roles:
     def _named(self) -> Mapping[str, Any]:
         return self.kinds if isinstance(self.kinds, Mapping) else {}
 
+    @cached_property
     def _default_kind(self) -> list[Any]:
         """The kind of all other columns, if one is given."""
         if isinstance(self.kinds, defaultdict) and self.kinds.default_factory:
@@ -71,7 +72,7 @@ class Roles:
         """A feature's kind, or None where its values are to tell."""
         if name in self.weight_columns.values():
             return "ignore"
-        return self.named_kinds.get(name) or next(iter(self._default_kind()), None)
+        return self.named_kinds.get(name) or next(iter(self._default_kind), None)
 
     def label_among(self, columns: Sequence[str], tree: Tree[Any] | None) -> str:
         """The label's name: as given, else as the tree was trained, else the last but weights."""

@@ -1,5 +1,7 @@
 """A table in memory: its codes, laid out for counting, and the histograms of some of its rows."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 import attrs

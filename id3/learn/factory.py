@@ -1,5 +1,7 @@
 """From codes back to values: the leaves and tests of one tree, with equal ones shared."""
 
+from __future__ import annotations
+
 import math
 import struct
 from collections.abc import Callable, Mapping

@@ -4,6 +4,8 @@ A *splitter* takes a level's histograms, and finds the best split of each of its
 node. To add a kind, write a splitter and its `Splits`, and list it in `splitters_for`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any, Protocol, TypeAlias

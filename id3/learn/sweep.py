@@ -9,6 +9,8 @@ Steps are fixed-point integers. Their running sum is exact, so no segment inheri
 the one before it, and ties stay ties.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import attrs

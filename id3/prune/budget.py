@@ -4,6 +4,8 @@ This is a knapsack on a tree. Going up, each node learns the fewest errors that 
 each number of leaves. Coming down, each split shares its leaves out as was best.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -76,7 +78,7 @@ class _ErrorsByLeaves:
     errors: Floats  # infinite where no pruning has that many
     split: Split[Any] | None = None  # the node, if it may stay a split
     leaf: Leaf[Any] | None = None  # the node, if it may be a leaf
-    parts: "tuple[_ErrorsByLeaves, ...]" = ()  # its children together, or the siblings' halves
+    parts: tuple[_ErrorsByLeaves, ...] = ()  # its children together, or the siblings' halves
 
 
 def _together(siblings: Sequence[_ErrorsByLeaves], room: int) -> _ErrorsByLeaves:

@@ -1,5 +1,7 @@
 """Pruning to the least cost, from a tree's own counts."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from statistics import NormalDist

@@ -1,5 +1,7 @@
 """What a pruner weighs: each node as a leaf, with its label and its losses, counted in rows."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
