@@ -5,6 +5,7 @@ None of them is imported until one of its objects arrives.
 """
 
 from collections.abc import Callable
+from functools import cache
 from importlib.util import find_spec
 from inspect import iscoroutinefunction
 from typing import Any
@@ -26,6 +27,8 @@ from id3.data.table import (
 )
 from id3.errors import DataError, DataTypeError, MissingDependencyError
 from id3.tree.rows import column_names
+
+_CELLS_AT_ONCE = 50_000  # about as many as stay in cache
 
 
 def from_frame(frame: Any) -> DataTable | None:
@@ -114,7 +117,21 @@ def _from_array(array: NDArray[Any]) -> DataTable | None:
             "use reshape(-1, 1) for one column, or reshape(1, -1) for one row"
         )
     grid = array if np.ma.isMaskedArray(array) else np.asarray(array)
+    if type(grid) is np.ndarray and grid.dtype.kind == "i" and grid.size > _CELLS_AT_ONCE:
+        narrow = cache(lambda: _narrow_columns(grid))
+        return _table(None, grid.shape, lambda at: narrow()[at])
     return _table(None, grid.shape, lambda at: grid[:, at])
+
+
+def _narrow_columns(grid: NDArray[Any]) -> NDArray[Any]:
+    """The columns of a table of small codes, in one pass over it and not one for each column."""
+    columns, step = np.empty(grid.shape[::-1], np.int8), _CELLS_AT_ONCE // grid.shape[1] + 1
+    for start in range(0, len(grid), step):
+        block = grid[start : start + step]
+        if not -128 <= block.min() <= block.max() < 128:
+            return grid.T
+        columns[:, start : start + step] = block.astype(np.int8).T
+    return columns
 
 
 def _numpy(array: NDArray[Any], what: str) -> Column | None:

@@ -64,7 +64,7 @@ def _ranked_numbers(array: Any) -> RankedColumn:
     array = np.ascontiguousarray(array, np.float64 if array.dtype.kind == "f" else None)
     if len(array) > 1000 and (found := _ranked_small_integers(array)):
         return found
-    has_missing = array.dtype.kind == "f" and bool((missing := np.isnan(array)).any())
+    has_missing = array.dtype.kind == "f" and bool(np.count_nonzero(missing := np.isnan(array)))
     present = (~missing).nonzero()[0] if has_missing else slice(None)
     order = array[present].argsort()
     ascending = array[present].take(order)
@@ -73,7 +73,8 @@ def _ranked_numbers(array: Any) -> RankedColumn:
     np.not_equal(ascending[1:], ascending[:-1], out=new[1:])
     values = ascending.compress(new)
     new[:1] = False
-    codes = np.full(len(array), len(values), narrowest(len(values)))
+    codes = np.empty(len(array), narrowest(len(values)))
+    codes.fill(len(values))
     codes[present[order] if has_missing else order] = new.cumsum()  # type: ignore[index]
     return RankedColumn(codes, values, has_missing)
 

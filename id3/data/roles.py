@@ -20,7 +20,7 @@ Order: TypeAlias = Sequence[Value] | Sequence[Enum] | type[Enum]
 Kinds: TypeAlias = Kind | Mapping[str, Kind | Order]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Roles:
     """The arguments that speak of columns, and the rules that fill in what they leave unsaid."""
 
@@ -31,6 +31,8 @@ class Roles:
     weight_columns: Mapping[str, str] = attrs.field(factory=dict)  # as in {"weights": "n"}
 
     def __attrs_post_init__(self) -> None:
+        if self.kinds is None:
+            return
         for kind in [*self.named_kinds.values(), *self._default_kind]:
             if not isinstance(kind, str) or kind not in KINDS:
                 raise OptionError(
@@ -94,6 +96,8 @@ class Roles:
     def feature_kinds(self, features: Sequence[str], label: str | None) -> dict[str, Kind]:
         """The kinds that the features are given. `label` is the label's column, if any."""
         weights = self.weight_columns.values()
+        if self.kinds is None and not weights:
+            return {}
         if label is not None and (
             label in weights or self.named_kinds.get(label, "categorical") != "categorical"
         ):

@@ -17,7 +17,7 @@ from id3.wording import short_repr
 _MOST_WEIGHT = 1e150  # its square and its inverse's, which Gini needs, are still ordinary floats
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, slots=False)
 class RowWeights:
     """How much each row matters, and how many rows it stands for. None is 1 for every row."""
 
@@ -42,11 +42,15 @@ class RowWeights:
         return float(f"{math.fsum((share * self.weights).tolist()):.14g}")
 
 
+_EVEN = RowWeights()
+
+
 def row_weights(columns: Mapping[str, Column]) -> tuple[Ints | None, RowWeights]:
     """The rows that count, if not all do, and their weights."""
+    if not columns:
+        return None, _EVEN
     given = RowWeights(**{role: _amounts(column, role) for role, column in columns.items()})
-    if given.mass is None:
-        return None, given
+    assert given.mass is not None
     if not len(kept := given.mass.nonzero()[0]):
         raise DataError(f"all {' or '.join(columns)} are zero; at least one row must count")
     if not 1 / _MOST_WEIGHT <= given.mass[kept].min() <= given.mass.sum() <= _MOST_WEIGHT * 2:

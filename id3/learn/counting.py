@@ -110,8 +110,9 @@ def count(matrix: CodeMatrix, rows: Ints, totals: LabelTotals, pair_sizes: Ints)
 
 def _by_column(codes: Ints, rows: Ints) -> Ints:
     """The codes of some rows, of shape (columns, rows)."""
+    if len(rows) <= (step := _rows_at_once(codes.shape[1])):
+        return codes.take(rows, axis=0).T.copy()
     turned = np.empty((codes.shape[1], len(rows)), codes.dtype)
-    step = _rows_at_once(len(turned))
     for start in range(0, len(rows), step):
         turned[:, start : start + step] = codes.take(rows[start : start + step], axis=0).T
     return turned

@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Callable, Mapping
-from functools import cache, partial
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 import attrs
 import numpy as np
@@ -25,15 +24,34 @@ from id3.tree.values import int_if_whole, place_of
 _PAIR = struct.Struct("dd")  # a label's code and its weight
 _TIME_UNITS = DAY, DAY // 24, 60_000_000, 1_000_000, 1000, 1
 
+T = TypeVar("T")
+
+_ThresholdCodes: TypeAlias = tuple[int, int, int, int | None]
+"""A feature, the ranks of its values on either side, and the child for missing cells."""
+
+_CategoryCodes: TypeAlias = tuple[int, tuple[Any, ...], int | None]
+"""A feature; for each child a code, or a tuple of them; and the child for other values."""
+
+
+class _Made(dict[Any, T]):
+    """Parts by what they are made from. Each is made when it is first asked for."""
+
+    def __init__(self, make: Callable[[TrainingSet, Any], T], data: TrainingSet) -> None:
+        self._make, self._data = make, data
+
+    def __missing__(self, key: Any) -> T:
+        made = self[key] = self._make(self._data, key)
+        return made
+
 
 @attrs.frozen(eq=False)
 class NodeFactory:
-    """Makers of a node's parts, each of which remembers what it has made."""
+    """The parts of one tree's nodes, by their codes."""
 
     names: tuple[str, ...]  # of the features
-    leaf: Callable[[bytes], Leaf[Any]]
-    threshold: Callable[[int, int, int, int | None], Threshold]
-    categories: Callable[[int, tuple[Any, ...], int | None], Test]
+    leaf: Mapping[bytes, Leaf[Any]]
+    threshold: Mapping[_ThresholdCodes, Threshold]
+    categories: Mapping[_CategoryCodes, Test]
 
     def leaves(self, totals: LabelTotals) -> list[Leaf[Any]]:
         """Each node as a leaf. Its pairs' bytes are a key that is quick to cut out and look up."""
@@ -41,31 +59,31 @@ class NodeFactory:
         pairs[:, 0], pairs[:, 1] = totals.labels, totals.weights
         packed, ends = pairs.tobytes(), (totals.spans.cumsum() * _PAIR.size).tolist()
         leaf = self.leaf
-        return [leaf(packed[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+        return [leaf[packed[start:end]] for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def node_factory(data: TrainingSet) -> NodeFactory:
-    return NodeFactory(
-        tuple(feature.name for feature in data.features),
-        cache(partial(_leaf, data)),
-        cache(partial(_threshold, data)),
-        cache(partial(_categories, data)),
-    )
+    names = tuple([feature.name for feature in data.features])
+    return NodeFactory(names, _Made(_leaf, data), _Made(_threshold, data), _Made(_categories, data))
 
 
 def _leaf(data: TrainingSet, packed: bytes) -> Leaf[Any]:
-    classes, pairs = data.classes, _PAIR.iter_unpack(packed)
-    weights = {classes[int(label)]: int_if_whole(weight) for label, weight in pairs}
-    return unchecked_leaf(
-        cheapest_label(weights, data.schema.costs), FrozenMap(weights), data.schema
-    )
+    classes, schema, weights = data.classes, data.schema, {}
+    for code, weight in _PAIR.iter_unpack(packed):
+        weights[label := classes[int(code)]] = int_if_whole(weight)
+    if len(weights) > 1 or schema.costs:
+        label = cheapest_label(weights, schema.costs)
+    return unchecked_leaf(label, FrozenMap(weights), schema)
 
 
-def _threshold(
-    data: TrainingSet, feature: int, low: int, high: int, missing: int | None
-) -> Threshold:
+def _threshold(data: TrainingSet, codes: _ThresholdCodes) -> Threshold:
+    feature, low, high, missing = codes
     name, values = data.features[feature].name, data.features[feature].values
-    below, above, holds = values.item(low), values.item(high), data.schema.columns[name].type
+    below, above, holds = (
+        values.item(low - 1),
+        values.item(high - 1),
+        data.schema.columns[name].type,
+    )
     if holds == "dates" or holds == "timestamps" or holds == "instants":
         return Threshold(time_at(_time_between(below, above), holds), missing)
     return Threshold(threshold_between(below, above), missing)
@@ -87,10 +105,8 @@ def threshold_between(low: float, high: float) -> float:
     return low if math.isfinite(low) else math.nextafter(high, -math.inf)
 
 
-def _categories(
-    data: TrainingSet, feature: int, groups: tuple[Any, ...], otherwise: int | None
-) -> Test:
-    """Each of `groups` is a tuple of codes, or a lone code."""
+def _categories(data: TrainingSet, codes: _CategoryCodes) -> Test:
+    feature, groups, otherwise = codes
     if data.schema.columns[data.features[feature].name].type == "flags":
         return Threshold(0.5, otherwise)
     value, others = data.features[feature].values.__getitem__, data.features[feature].others

@@ -1,7 +1,8 @@
 """Which split each node takes. Arrays are of shape (features, nodes), unless they say."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, repeat
+from itertools import compress, islice, pairwise, repeat
+from typing import Any
 
 import attrs
 import numpy as np
@@ -12,7 +13,7 @@ from id3.learn.config import Config
 from id3.learn.factory import NodeFactory
 from id3.learn.histogram import Histograms, LabelTotals, Origins, amplified
 from id3.learn.scoring import Scoring
-from id3.learn.splitters import Splits, SplitScores, splitters_for
+from id3.learn.splitters import Branching, Splits, SplitScores, splitters_for
 from id3.tree.counts import TIE, majority
 from id3.tree.routing import Test
 
@@ -40,6 +41,18 @@ class Choices:
             own = (self.kind == kind).repeat(sizes)
             branch += splits.branches(codes * own, sizes) * own
         return branch
+
+    def tests(self, made: Branching, make: NodeFactory) -> list[Test]:
+        """The tests of some of the nodes."""
+        if len(self.splits) == 1:
+            return list(self.splits[0].tests(made, make))
+        kinds, each = self.kind.take(made.nodes), []
+        fields: list[list[Any]] = [list(islice(field, len(kinds))) for field in made[1:]]
+        for kind, splits in enumerate(self.splits):
+            own = kinds == kind
+            parts = (compress(field, own.tolist()) for field in fields)
+            each.append(splits.tests(Branching(made.nodes[own], *parts), make))
+        return [next(each[kind]) for kind in kinds.tolist()]
 
 
 def choose(
@@ -140,14 +153,8 @@ def questions_of(
     nodes, taken = origins.parent.take(starts), tuple(origins.branch.tolist())
     features, bounds = choices.feature.take(nodes).tolist(), [*starts.tolist(), len(taken)]
     others = _heaviest(children, bounds) if config.route_unknown else repeat(None)
-    writer = [splits.test for splits in choices.splits]
-    kinds = choices.kind.take(nodes).tolist()
-    tests = [
-        writer[kind](make, node, feature, taken[start:end], other)
-        for kind, node, feature, (start, end), other in zip(
-            kinds, nodes.tolist(), features, pairwise(bounds), others, strict=False
-        )
-    ]
+    spans = map(slice, bounds, bounds[1:])
+    tests = choices.tests(Branching(nodes, features, map(taken.__getitem__, spans), others), make)
     return Questions(nodes, list(map(make.names.__getitem__, features)), tests, bounds[1:])
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import attrs
 import numpy as np
@@ -42,6 +42,15 @@ from id3.tree.counts import TIE
 from id3.tree.routing import IsMissing, Test
 
 
+class Branching(NamedTuple):
+    """Some nodes that have been split, and what their rows have shown."""
+
+    nodes: Ints
+    features: Iterable[int]
+    taken: Iterable[tuple[int, ...]]  # the branches that have rows, and so are children
+    others: Iterable[int | None]  # the child for values that the test does not know
+
+
 class Splits(Protocol):
     """One whole split for each node of a level, all of one kind."""
 
@@ -52,10 +61,8 @@ class Splits(Protocol):
     def branches(self, codes: Ints, sizes: Ints) -> Ints:
         """The branch of each row, given the nodes' rows in turn, as codes of those columns."""
 
-    def test(
-        self, make: NodeFactory, node: int, feature: int, taken: tuple[int, ...], others: int | None
-    ) -> Test:
-        """One node's test. Rows have `taken` some branches; the child `others` gets unknowns."""
+    def tests(self, made: Branching, make: NodeFactory) -> Iterator[Test]:
+        """The tests of some of the nodes."""
 
 
 @attrs.frozen(eq=False)
@@ -92,10 +99,8 @@ class MultiwaySplits:
     def branches(self, codes: Ints, sizes: Ints) -> Ints:
         return codes
 
-    def test(
-        self, make: NodeFactory, node: int, feature: int, taken: tuple[int, ...], others: int | None
-    ) -> Test:
-        return make.categories(feature, taken, others)
+    def tests(self, made: Branching, make: NodeFactory) -> Iterator[Test]:
+        return map(make.categories.__getitem__, zip(*made[1:], strict=False))
 
 
 def multiway_splits(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> SplitScores:
@@ -160,12 +165,13 @@ class GroupSplits:
         keys = np.arange(0, len(sizes) * width, width).repeat(sizes) + codes
         return np.isin(keys, (node * width + self.codes)[second == 1])
 
-    def test(
-        self, make: NodeFactory, node: int, feature: int, taken: tuple[int, ...], others: int | None
-    ) -> Test:
-        start, middle, end = self.ends[2 * node : 2 * node + 3].tolist()
-        groups = tuple(self.codes[start:middle].tolist()), tuple(self.codes[middle:end].tolist())
-        return make.categories(feature, groups, others)
+    def tests(self, made: Branching, make: NodeFactory) -> Iterator[Test]:
+        codes, ends = tuple(self.codes.tolist()), self.ends.tolist()
+        for node, feature, others in zip(
+            made.nodes.tolist(), made.features, made.others, strict=False
+        ):
+            start, middle, end = ends[2 * node : 2 * node + 3]
+            yield make.categories[feature, (codes[start:middle], codes[middle:end]), others]
 
 
 def best_groupings(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> SplitScores:
@@ -284,14 +290,16 @@ class ThresholdSplits:
         above = codes > self.low.repeat(sizes)
         return above if self.apart is None else above ^ self.apart.repeat(sizes)  # missing first
 
-    def test(
-        self, make: NodeFactory, node: int, feature: int, taken: tuple[int, ...], others: int | None
-    ) -> Test:
-        if self.apart is not None and self.apart.item(node):
-            return IsMissing()
-        if self.missing is not None and (branch := self.missing.item(node)) >= 0:
-            others = branch
-        return make.threshold(feature, self.low.item(node) - 1, self.high.item(node) - 1, others)
+    def tests(self, made: Branching, make: NodeFactory) -> Iterator[Test]:
+        low, high = ((codes.take(made.nodes) - 1).tolist() for codes in (self.low, self.high))
+        cuts = zip(made.features, low, high, made.others, strict=False)
+        if self.missing is None or self.apart is None:
+            return map(make.threshold.__getitem__, cuts)
+        gaps = self.missing.take(made.nodes).tolist(), self.apart.take(made.nodes).tolist()
+        return (
+            IsMissing() if apart else make.threshold[cut if missing < 0 else (*cut[:3], missing)]
+            for cut, missing, apart in zip(cuts, *gaps, strict=True)
+        )
 
 
 def best_thresholds(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> SplitScores:

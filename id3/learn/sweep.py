@@ -109,7 +109,7 @@ class Cuts:
     """The best cut of each order in each segment: the first, among those that tie."""
 
     gain: Floats  # (orders, segments)
-    information: Floats
+    information: Floats  # the entropy of the two sides, if gain ratio needs to know
     item: Ints  # the flat position of the last item below the cut
     naming: Floats  # the bits that name one of the allowed cuts, if the charge needs to know
     sizes: Ints  # (segments,) how many items each has
@@ -125,8 +125,9 @@ def best_cuts(plan: SweepPlan, order: Ints, gaps: Bools, scoring: Scoring) -> Cu
     tied = (scores >= (best - int(TIE * _BIT)).repeat(plan.sizes, axis=1)).ravel().nonzero()[0]
     offsets = np.arange(0, scores.size, scores.shape[1])[:, None]
     item = tied.take(tied.searchsorted(offsets + starts))
-    information = plan.spread.take(item - offsets) / -_BIT
-    naming = np.zeros(best.shape)
+    information = naming = np.zeros(best.shape)
+    if scoring.config.criterion == "gain_ratio":
+        information = plan.spread.take(item - offsets) / -_BIT
     if scoring.config.charge:
         naming = np.log2(np.maximum(np.add.reduceat(allowed, starts, axis=1), 1))
     gain = (best - _BIT) / _BIT  # NO_SPLIT where no cut is allowed

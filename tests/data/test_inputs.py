@@ -313,3 +313,12 @@ def test_rarer_arrow_and_polars_types():
             range(len(cells)),
         )
         assert id3.fit(make({"x0": cells}), labels=labels) == id3.fit(rows, labels=labels)
+
+
+@pytest.mark.parametrize("last", [127, 128, -128, -129, 2**40])
+def test_a_large_array_of_small_codes_keeps_every_value(last):
+    cells = np.zeros((30_000, 4), np.int64)
+    cells[:15_000, 2], cells[-1, 2] = 5, last
+    tree = id3.fit(cells, labels=cells[:, 2], kinds="categorical")
+    assert id3.to_dict(tree) == {"x2": {0: 0, 5: 5, last: last}}
+    assert id3.predict_many(tree, cells) == tuple(cells[:, 2])

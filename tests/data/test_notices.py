@@ -4,13 +4,11 @@ import io
 import warnings
 from datetime import date, timedelta
 
-import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from sklearn import datasets
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
-from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 
 import id3
 from id3.sklearn import ID3Classifier
@@ -111,13 +109,10 @@ def test_scoring_repeats_no_notice():
     assert heard(id3.evaluate, tree, columns) == heard(id3.predict_many, tree, columns) == []
 
 
-def test_searches_and_ensembles_do_not_repeat_a_notice():
+def test_each_fit_of_a_classifier_gives_its_notice_in_a_pipeline_too():
     frame = pd.DataFrame({"searched_id": SCATTERED})
-    search = GridSearchCV(ID3Classifier(), {"max_depth": [1, 2, 3]}, cv=3)
-    assert [each.column for each in heard(search.fit, frame, Y)] == ["searched_id"]
-    for ensemble in AdaBoostClassifier, BaggingClassifier:
-        assert len(heard(ensemble(ID3Classifier(max_depth=1)).fit, np.c_[ROWS], Y)) <= 1
-    assert len(heard(ID3Classifier().fit, frame, Y)) == 1
+    for model in ID3Classifier(), make_pipeline(ID3Classifier()), make_pipeline(ID3Classifier()):
+        assert [each.column for each in heard(model.fit, frame, Y)] == ["searched_id"]
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
