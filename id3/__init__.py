@@ -56,6 +56,7 @@ if TYPE_CHECKING:
         differences as differences,
     )
     from id3.reason.explain import Explanation as Explanation, Step as Step, explain as explain
+    from id3.reason.override import override as override
     from id3.reason.reversal import reversal as reversal
     from id3.reason.rules import Rule as Rule, Rules as Rules, rules as rules
     from id3.reason.witness import counterfactual as counterfactual, witness as witness
@@ -73,8 +74,10 @@ if TYPE_CHECKING:
         Scores as Scores,
         evaluate as evaluate,
     )
+    from id3.score.recount import recount as recount
     from id3.score.segments import Segment as Segment, Segments as Segments, segments as segments
     from id3.tree.costs import decide as decide
+    from id3.tree.edit import replace as replace
     from id3.tree.nodes import Leaf as Leaf, Split as Split, Tree as Tree, walk as walk
     from id3.tree.predict import predict as predict, probabilities as probabilities
     from id3.tree.routing import (
@@ -114,6 +117,8 @@ else:
         "learn.gains": "Gains entropy gains",
         "learn.importances": "Gain importances",
         "tree.costs": "decide",
+        "tree.edit": "replace",
+        "score.recount": "recount",
         "score.segments": "Segment Segments segments",
         "prune.budget": "prune_to_leaves",
         "prune.cost": "prune_pessimistic simplify",
@@ -122,6 +127,7 @@ else:
         "reason.difference": "Change Changes difference differences",
         "reason.explain": "Explanation Step explain",
         "reason.reversal": "reversal",
+        "reason.override": "override",
         "reason.rules": "Rule Rules rules",
         "reason.witness": "counterfactual witness",
         "render.dot": "to_dot to_png to_svg",

@@ -41,7 +41,9 @@ def format_integer(number: int) -> str:
 
 
 def format_weight(weight: float) -> str:
-    """A weight: in full where it is whole, else to six digits."""
+    """A weight: in full where it is whole, else to six digits. Far less than any row is 0."""
+    if weight < 1e-170:
+        return "0"
     return f"{weight:.0f}" if weight == int(weight) and weight < 1e15 else f"{weight:.6g}"
 
 

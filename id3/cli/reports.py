@@ -86,6 +86,7 @@ def explanation(result: "id3.Explanation[Any]") -> dict[str, Any]:
         "label": result.label,
         "node": result.node,
         "known": result.known,
+        **({"override": True} if result.override else {}),
         "counts": _counts(result.counts),
         "steps": [
             {

@@ -10,7 +10,8 @@ import attrs
 from id3.prune.loss import losses_of, training_weight
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Split, Tree, walk
-from id3.tree.traverse import tests_of
+from id3.tree.overrides import portions
+from id3.tree.traverse import child_ids, tests_of
 
 
 @attrs.frozen
@@ -32,13 +33,26 @@ def importances(tree: Tree[Any]) -> Mapping[str, float]:
     """
     losses_of(tree)  # which needs some counts
     gained: defaultdict[str, list[float]] = defaultdict(list)
-    for node in walk(tree):
-        if isinstance(node, Split) and all(each.counts for each in (node, *node.children)):
-            gained[node.feature].append(training_weight(node) * gain_of(node).gain)
+    parts, children = portions(tree), child_ids(tree)
+    for at, node in enumerate(walk(tree)):
+        if isinstance(node, Split) and node.counts:
+            gained[node.feature].append(parts[children[at][0]] * _information(node))
     names = tests_of(tree) if tree.schema is None else tree.schema.names
     bits = {name: math.fsum(gained[name]) for name in names}
     total = math.fsum(bits.values()) or 1
     return FrozenMap((name, each / total) for name, each in bits.items())
+
+
+def _information(split: Split[Any]) -> float:
+    """What a split gains in all, on the rows that its children count: an override counts none."""
+    counted = [child.counts for child in split.children if child.counts]
+    together: defaultdict[Any, float] = defaultdict(float)
+    for counts in counted:
+        for label, weight in counts.items():
+            together[label] += weight
+    before, *after = (math.fsum(c.values()) * bits(c.values()) for c in (together, *counted))
+    gain = before - math.fsum(after)
+    return gain if gain > 1e-15 * sum(together.values()) else 0.0  # not the rounding of equal sums
 
 
 def gain_of(node: Tree[Any]) -> Gain:

@@ -32,7 +32,8 @@ def simplify(tree: Tree[L]) -> Tree[L]:
     def on_split(split: Split[L], children: tuple[Tree[L], ...]) -> Tree[L]:
         label = children[0].label
         alike = all(isinstance(child, Leaf) and child.label == label for child in children)
-        if alike and (split.label == label or fallback(split.test) is None):
+        counted = {bool(node.counts) for node in (split, *children)}  # an override stays apart
+        if alike and len(counted) == 1 and (split.label == label or fallback(split.test) is None):
             return unchecked_leaf(label, split.counts, split.schema)
         return rebuilt(split, children)
 

@@ -18,8 +18,9 @@ from id3.reason.bool_words import label_words
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, finest_time, intersection
 from id3.reason.moments import just_before, moment_of
 from id3.reason.sample import example_moment
+from id3.tree.counts import has_counts
 from id3.tree.features import Domain, Domains
-from id3.tree.nodes import Tree, walk
+from id3.tree.nodes import Tree
 from id3.tree.routing import Between, NoneOf, OneOf
 from id3.tree.rows import checked_cell, in_column
 from id3.tree.times import TIME_TYPES
@@ -60,8 +61,8 @@ class Range:
         return f"Range({', '.join(f'{name}={value!r}' for name, value in given.items())})"
 
 
-def checked_label(tree: Tree[Any], label: object) -> Any:
-    """A label as the tree would give it. One that cannot be meant is an error."""
+def label_of_type(tree: Tree[Any], label: object) -> Any:
+    """A label as the tree would give it, which must be of the type of the tree's own."""
     wanted, labels = normalise_label(label), labels_of(tree)
     if type(wanted) is bool and (words := label_words(tree)):
         return next((word for word in words if words[word] is wanted), str(wanted))
@@ -70,8 +71,14 @@ def checked_label(tree: Tree[Any], label: object) -> Any:
             f"the label {short_repr(label)} is not of the type of the tree's labels, "
             f"{short_repr(labels)}; give it as the tree does"
         )
-    unheard_of = not isinstance(wanted, bool | Enum) and wanted not in labels
-    if unheard_of and any(node.counts for node in walk(tree)):
+    return wanted
+
+
+def checked_label(tree: Tree[Any], label: object) -> Any:
+    """A label as the tree would give it. One that cannot be meant is an error."""
+    wanted, labels = label_of_type(tree, label), labels_of(tree)
+    is_closed = isinstance(normalise_label(label), bool | Enum)  # so it cannot be misspelt
+    if not is_closed and wanted not in labels and has_counts(tree):
         raise OptionError(
             f"the tree was not trained on the label {short_repr(label)}; use one of "
             f"{short_repr(labels)}"
@@ -147,12 +154,24 @@ def _allowed(name: str, constraint: object, domain: Domain) -> CellSet:
     return _cells(OneOf(listed, missing), domain)
 
 
+def named_values(domain: Domain, constraint: object) -> tuple[Cell, ...]:
+    """The present values that a constraint lists, as those that it allows or those that it bars."""
+    if isinstance(constraint, OneOf | NoneOf):
+        return _listed(domain.name, constraint.values, domain)[0]
+    return _listed(domain.name, _as_values(domain.name, constraint, domain), domain)[0]
+
+
 def _cells(condition: OneOf | NoneOf, domain: Domain) -> CellSet:
     """The cells that meet a condition, whose values may be in any order, and may be times."""
     values: Sequence[Any] = condition.values
     time = finest_time(values)
     if time and isinstance(condition, OneOf):
         values = [place for value in values for place in _places(value, domain)]
+    elif domain.type == "timestamps" and date in map(type, values):
+        raise OptionError(
+            f"column {short_repr(domain.name)} holds times of day, so NoneOf cannot leave out a "
+            "whole date; use an id3.Range before it, and another after it"
+        )
     elif time:
         values = list(map(moment_of, values))
     return cell_set(attrs.evolve(condition, values=tuple(sorted(set(values)))))._replace(time=time)
@@ -224,7 +243,7 @@ def _check_spelling(name: str, unseen: Collection[object], domain: Domain) -> No
         {str(known).strip().casefold(): known for known in domain.categories} if unseen else {}
     )
     for word in sorted(map(str, unseen)):
-        if len(folded := word.strip().casefold()) > 2 and folded in spellings:
+        if (folded := word.strip().casefold()) in spellings:
             raise OptionError(
                 f"column {short_repr(name)}: the tree does not know {short_repr(word)}; "
                 f"did you mean {short_repr(spellings[folded])}?"

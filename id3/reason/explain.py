@@ -7,10 +7,10 @@ import attrs
 
 from id3.tree.features import domains_of
 from id3.tree.nodes import L_co, Split, Tree, cached
-from id3.tree.predict import follow, is_known
+from id3.tree.overrides import is_override
+from id3.tree.predict import follow, knows
 from id3.tree.routing import Condition, OneOf, branch, fallback, tested_type
 from id3.tree.rows import Row, cell_of, named_cells
-from id3.tree.schema import column_info
 from id3.tree.text import EXACT_PHRASING, Phrasing, phrasing
 from id3.tree.traverse import child_ids
 from id3.tree.values import Cell, L
@@ -62,13 +62,15 @@ class Step(Generic[L_co]):
 class Explanation(Generic[L_co]):
     """A row's `steps` from the root, and the `label`, `counts` and id of the `node` that answers.
 
-    With the format `#`, each line starts with the id of the node that it leads to.
+    `override` is whether that node is one. With the format `#`, each line starts with the id of the
+    node that it leads to.
     """
 
     steps: tuple[Step[L_co], ...]
     label: L_co
     counts: Mapping[L_co, float]
     node: int = 0
+    override: bool = False
 
     @property
     def known(self) -> bool:
@@ -76,9 +78,8 @@ class Explanation(Generic[L_co]):
         return all(step.known for step in self.steps)
 
     def __str__(self) -> str:
-        return "\n".join(
-            [*map(str, self.steps), f"-> {format_value(self.label)}{_counted(self.counts)}"]
-        )
+        basis = "  [override]" if self.override else _counted(self.counts)
+        return "\n".join([*map(str, self.steps), f"-> {format_value(self.label)}{basis}"])
 
     def __format__(self, spec: str) -> str:
         if spec != "#":
@@ -102,7 +103,8 @@ def explain(tree: Tree[L], row: Row) -> Explanation[L]:
         if isinstance(node, Split):
             steps.append(_step(tree, node, at, cell_of(cells, node.feature)))
             at = steps[-1].node
-    return Explanation(tuple(steps), path[-1].label, path[-1].counts, at)
+    end = path[-1]
+    return Explanation(tuple(steps), end.label, end.counts, at, is_override(end, tree))
 
 
 def _step(tree: Tree[L], split: Split[L], split_id: int, cell: Cell) -> Step[L]:
@@ -113,7 +115,7 @@ def _step(tree: Tree[L], split: Split[L], split_id: int, cell: Cell) -> Step[L]:
     assert condition is not None
     counts = split.counts if child is None else split.children[child].counts
     node = split_id if child is None else child_ids(tree)[split_id][child]
-    known = is_known(cell, split.test, column_info(tree.schema, split.feature))
+    known = knows(tree, split, cell)
     phrases = cached(tree, phrasing)
     return Step(
         split.feature, cell, condition, counts, known, child is None, node, phrasing=phrases

@@ -11,6 +11,7 @@ from id3.reason.cell_sets import CellSet, all_cells, cell_set, conditions_of, ho
 from id3.reason.regions import Fallback, Place, Region, answering, numbered_ends
 from id3.tree.features import Domains, domains_of
 from id3.tree.nodes import L_co, Tree, cached
+from id3.tree.overrides import is_override, portions
 from id3.tree.routing import Between, Condition, OneOf
 from id3.tree.rows import Row, cell_of, checked_cell, named_cells
 from id3.tree.schema import Schema
@@ -85,7 +86,7 @@ class Rule(Clause, Generic[L_co]):
     `support` is the training weight that the rule covers, and `confidence` is the label's share of
     `counts`. A `fallback` rule holds the values that a split does not know: no training row met
     it, so its support is 0, and its counts are the split's. `node` is the id of the node that
-    answers, which is its place in `walk`.
+    answers, which is its place in `walk`. An `override` has no counts, and so no support.
     """
 
     label: L_co
@@ -94,9 +95,10 @@ class Rule(Clause, Generic[L_co]):
     confidence: float
     fallback: bool
     node: int = 0
+    override: bool = False
 
     def __str__(self) -> str:
-        notes = ["fallback"] if self.fallback else []
+        notes = ["fallback"] if self.fallback else ["override"] if self.override else []
         if self.counts:
             notes += [] if self.fallback else [f"support {format_weight(self.support)}"]
             notes.append(f"confidence {format_percent(self.confidence)}")
@@ -140,11 +142,12 @@ def rules(tree: Tree[L]) -> Rules[L]:
     region = Region(domains)
     describe = describer(region, domains)
     context = clause_context(tree.schema, cached(tree, phrasing), domains)
+    parts = portions(tree)
 
     def rule(place: Place[L], node_id: int) -> Rule[L]:
         node, fallback = answering(place), isinstance(place, Fallback)
         weight = math.fsum(node.counts.values())
-        support = 0 if fallback else int_if_whole(weight)
+        support = 0 if fallback else int_if_whole(weight * parts[node_id])
         confidence = node.counts.get(node.label, 0) / weight if node.counts else 1.0
         return Rule(
             describe(),
@@ -154,6 +157,7 @@ def rules(tree: Tree[L]) -> Rules[L]:
             confidence,
             fallback,
             node_id,
+            is_override(node, tree),
             context=context,
         )
 

@@ -11,6 +11,7 @@ import attrs
 
 from id3.render.rates import RateScale, rate_scale
 from id3.tree.nodes import Leaf, Split, Tree, cached
+from id3.tree.overrides import is_override
 from id3.tree.predict import shares
 from id3.tree.routing import Condition, branches
 from id3.tree.text import Phrasing, phrasing, title
@@ -86,7 +87,7 @@ def draw(tree: Tree[Any], max_depth: int | None, rate: object = None) -> Drawing
     return Drawing(
         title=f"{title(tree)}: rate of {format_value(scale.label)}" if scale else title(tree),
         legend=scale.legend if scale else legend,
-        boxes=tuple(_box(each, max_depth, phrases, colours, scale) for each in shown),
+        boxes=tuple(_box(each, tree, max_depth, phrases, colours, scale) for each in shown),
         footnote=str(phrases.gaps) if unsaid else "",
         of_rates=scale is not None,
     )
@@ -133,6 +134,7 @@ def shown_nodes(tree: Tree[Any], max_depth: int | None) -> Iterator[ShownNode]:
 
 def _box(
     shown: ShownNode,
+    tree: Tree[Any],
     max_depth: int | None,
     phrases: Phrasing,
     colours: Mapping[Any, str],
@@ -152,7 +154,7 @@ def _box(
         edge=phrase.removeprefix(subject).removeprefix("= "),
         heading=format_value(node.label if isinstance(node, Leaf) else node.feature),
         rate=scale.words(node) if scale else "",
-        note=_note(node, weight, scale),
+        note="override" if is_override(node, tree) else _note(node, weight, scale),
         cut_mark=f"+{format_quantity(size(node).nodes - 1, 'node')}" if cut else "",
         colour=scale.shade(scale.rate(node)) if scale else colours.get(node.label, GREY),
         bar={} if scale else _bar(node, colours),

@@ -187,7 +187,7 @@ def _phrase(box: Box) -> str:
 
 
 def _figures(box: Box) -> str:
-    if not (box.counts or box.rate):
+    if not (box.counts or box.rate or box.note):
         return ""
     bar = "".join(
         f'<i style="--s:{share * 1000:.0f};--c:{colour}"></i>' for colour, share in box.bar.items()
@@ -199,7 +199,7 @@ def _figures(box: Box) -> str:
     heaviest_first = dict(sorted(box.counts.items(), key=lambda count: -count[1]))
     return (
         f'<small class="weight">{weight}</small>{share}'
-        f'<div class="counts">{escape(format_counts(heaviest_first))}</div>'
+        f'<div class="counts">{escape(format_counts(heaviest_first) or box.note)}</div>'
     )
 
 

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from id3.arrays import Bools, Floats, Ints, starts_of
 from id3.errors import DataTypeError
 from id3.tree.nodes import Split, Tree, cached
+from id3.tree.overrides import takes_any_value
 from id3.tree.predict import is_known
 from id3.tree.routing import Categories, Test, Threshold, tested_type
 from id3.tree.schema import ColumnInfo, column_info
@@ -76,6 +77,9 @@ class CompiledTree:
     moves: Moves
 
 
+_FeatureTest = tuple[int, Test, bool]  # a feature, a test, and whether that takes any value
+
+
 def compile_tree(tree: Tree[Any]) -> CompiledTree:
     splits = [node for level in levels(tree) for node in level if type(node) is Split]
     nodes, own_slots = [tree], []  # where each split itself answers
@@ -89,7 +93,7 @@ def compile_tree(tree: Tree[Any]) -> CompiledTree:
     slots = (~resting).nonzero()[0]  # of the splits, in their order
     feature_index: defaultdict[str, int] = defaultdict(count().__next__)
     split_features = [feature_index[split.feature] for split in splits]
-    tests, split_tests = _distinct_tests(splits, split_features)
+    tests, split_tests = _distinct_tests(tree, splits, split_features)
     categories, moves = _moves(tests, [column_info(tree.schema, name) for name in feature_index])
 
     def column(rest: Any, of_splits: Any) -> Any:
@@ -98,7 +102,7 @@ def compile_tree(tree: Tree[Any]) -> CompiledTree:
         return values
 
     limits = [split.test.value if type(split.test) is Threshold else math.nan for split in splits]
-    types = {tested_type(test) if type(test) is Threshold else None for _, test in tests}
+    types = {tested_type(test) if type(test) is Threshold else None for _, test, _ in tests}
     if types - {"numbers", None}:
         limits = list(map(limit_of, limits))
     return CompiledTree(
@@ -142,31 +146,30 @@ def _slot_ids(tree: Tree[Any]) -> Ints:
 
 
 def _distinct_tests(
-    splits: list[Split[Any]], features: list[int]
-) -> tuple[list[tuple[int, Test]], list[int]]:
-    """The distinct (feature, test) pairs, ignoring thresholds' values; and each split's index."""
+    tree: Tree[Any], splits: list[Split[Any]], features: list[int]
+) -> tuple[list[_FeatureTest], list[int]]:
+    """The distinct tests of features, ignoring thresholds' values; and each split's index."""
     index: dict[object, int] = {}
-    tests: list[tuple[int, Test]] = []
+    tests: list[_FeatureTest] = []
     whose = []
     for split, feature in zip(splits, features, strict=True):
         test = split.test
-        key: object = feature, id(test)
+        any_value = type(test) is Categories and takes_any_value(split, tree)
+        key: object = feature, id(test), any_value
         if type(test) is Threshold:
             key = feature, test.missing, type(test.value) is float or tested_type(test)
         if key not in index:
             index[key] = len(tests)
-            tests.append((feature, test))
+            tests.append((feature, test, any_value))
         whose.append(index[key])
     return tests, whose
 
 
-def _moves(
-    tests: list[tuple[int, Test]], columns: list[ColumnInfo]
-) -> tuple[tuple[Any, ...], Moves]:
+def _moves(tests: list[_FeatureTest], columns: list[ColumnInfo]) -> tuple[tuple[Any, ...], Moves]:
     features = len(columns)
     categories: list[dict[Any, int]] = [{} for _ in range(features)]
     entries = []  # (test, code, move)
-    for at, (feature, test) in enumerate(tests):
+    for at, (feature, test, _) in enumerate(tests):
         if isinstance(test, Categories):
             codes = categories[feature]
             entries += [
@@ -182,12 +185,13 @@ def _moves(
     entries.append((len(tests) + 1, 0, 0))  # past every key, so that a search always lands
     named = np.array(sorted(entries))
     rest = [1 << _NOTE_BITS] * FIRST_CATEGORY
+    others = (_other_moves(test, columns[at], any_value) for at, test, any_value in tests)
     moves = Moves(
         stride,
-        np.array([*(_other_moves(test, columns[at]) for at, test in tests), rest], np.int32),
+        np.array([*others, rest], np.int32),
         named[:, 0] * stride + named[:, 1],
         named[:, 2].astype(np.int32),
-        np.array([*(feature for feature, _ in tests), features]),
+        np.array([*(feature for feature, *_ in tests), features]),
         is_text,
     )
     if (size := (len(tests) + 1) * stride) <= _MOST_TABULATED:
@@ -195,7 +199,7 @@ def _moves(
     return tuple(categories), moves
 
 
-def _other_moves(test: Test, column: ColumnInfo) -> list[int]:
+def _other_moves(test: Test, column: ColumnInfo, any_value: bool) -> list[int]:
     """Where a test sends the classes of cells that it does not name."""
     text = "?"
     while isinstance(test, Categories) and test.knows(text):
@@ -209,7 +213,7 @@ def _other_moves(test: Test, column: ColumnInfo) -> list[int]:
             return refused
         if isinstance(test, Threshold) and cell is not None:
             child = 1
-        note = 0 if is_known(cell, test, column) else UNKNOWN
+        note = 0 if is_known(cell, test, column, any_value=any_value) else UNKNOWN
         return (-1 if child is None else child) << _NOTE_BITS | note
 
     samples = math.nan, text, None, time_at(0, "timestamps"), time_at(0, "instants")

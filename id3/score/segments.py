@@ -98,7 +98,7 @@ def segments(
     ...
     """
     found = rules(tree)
-    totals = summed(rule.counts for rule in found if rule.support)
+    totals = summed(_supporting(rule) for rule in found if rule.support)
     if not totals:
         raise TreeError("segments need training counts, as in a tree from id3.fit")
     of = min(totals, key=totals.__getitem__) if rate is None else checked_label(tree, rate)
@@ -114,11 +114,18 @@ def segments(
     return Segments(of, tuple(lines), str(phrasing(tree).gaps))
 
 
+def _supporting(rule: Rule[L]) -> Mapping[L, float]:
+    """A rule's counts; or its part of them, where a guard has made copies of its leaf."""
+    part = rule.support / math.fsum(rule.counts.values())
+    return {label: weight * part for label, weight in rule.counts.items()}
+
+
 def _as_trained(rule: Rule[L], of: L, totals: Mapping[L, float]) -> Segment[L]:
     counts, total = rule.counts or {rule.label: 1}, math.fsum(totals.values())
     rate = counts.get(of, 0) / math.fsum(counts.values())
     lift = rate * total / totals[of] if of in totals else 0.0
-    return Segment(rule.node, rule.reason, rule.label, rule.support / total, rate, lift)
+    words = f"{rule.reason}  [override]" if rule.override else rule.reason
+    return Segment(rule.node, words, rule.label, rule.support / total, rate, lift)
 
 
 def _any_rows(tree: Tree[Any], rows: Any, read: Callable[..., LabelledRows]) -> LabelledRows:

@@ -20,6 +20,8 @@ from id3.wording import short_repr
 
 TIE = 1e-9  # gains this close tie, and so do weights this close relatively
 
+_WEIGHTLESS = -600  # as a power of two: far below the least weight that a row may have
+
 NO_COUNTS: FrozenMap[Any, float] = FrozenMap()
 
 
@@ -68,3 +70,20 @@ def majority(counts: Mapping[L, float]) -> L:
     """The heaviest label of counts that are in label order; of tied ones, the lowest."""
     enough = max(counts.values()) * (1 - TIE)
     return next(label for label, weight in counts.items() if weight >= enough)
+
+
+def without_weight(counts: Mapping[L, float]) -> FrozenMap[L, float]:
+    """The counts of a node that no row reaches: exactly the same shares, of next to no weight."""
+    shift = _WEIGHTLESS - math.frexp(max(counts.values()))[1]
+    scaled = ((label, math.ldexp(weight, shift)) for label, weight in counts.items())
+    return FrozenMap((label, weight) for label, weight in scaled if weight)
+
+
+def has_counts(tree: Any) -> bool:
+    """Whether any node has counts. Nodes import this module, so it knows them by their fields."""
+    stack = [tree]
+    while stack:
+        if (node := stack.pop()).counts:
+            return True
+        stack += getattr(node, "children", ())
+    return False

@@ -61,6 +61,8 @@ def _splits(tree: Any) -> Iterator[Any]:
 
 
 def _is_heaviest(split: Any, child: int) -> bool:
-    """Whether no other child is heavier, but for the rounding of a sum."""
+    """Whether no other child is heavier, but for the rounding of a sum. A guard has none such."""
     weights = [sum(each.counts.values()) for each in split.children]
-    return all(weights) and math.isclose(weights[child], max(weights))
+    if not all(weights) or split.children[child].counts == split.counts:
+        return False
+    return math.isclose(weights[child], max(weights))

@@ -8,6 +8,7 @@ from typing import Any
 from id3.errors import DataTypeError, UnknownValueError
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree, not_a_tree
+from id3.tree.overrides import takes_any_value
 from id3.tree.routing import Test, Threshold, tested_type
 from id3.tree.rows import Row, absent, by_name, in_column, positions
 from id3.tree.schema import ColumnInfo, column_info
@@ -87,7 +88,7 @@ def follow(tree: Tree[L], row: Any, strict: bool = False) -> list[Tree[L]]:
             child = node.test.route(cell)
         except DataTypeError as error:
             raise in_column(node.feature, error) from None
-        if strict and not is_known(cell, node.test, column_info(tree.schema, node.feature)):
+        if strict and not knows(tree, node, cell):
             raise UnknownValueError(
                 f"column {short_repr(node.feature)}: the split that this row reaches does not know "
                 f"{'missing values' if cell is None else short_repr(cell)}; "
@@ -106,8 +107,16 @@ def _spelt(tree: Tree[Any], feature: str, cell: Cell) -> Cell:
     return domains_of(tree)[feature].spelt(cell)
 
 
-def is_known(cell: Cell, test: Test, column: ColumnInfo) -> bool:
-    """Whether a split knows a cell. No threshold knows a gap in a column that had none."""
-    if cell is None and column.gaps is False and isinstance(test, Threshold):
-        return False
-    return test.knows(cell)
+def knows(tree: Tree[Any], split: Split[Any], cell: Cell) -> bool:
+    """Whether one of a tree's splits knows a cell."""
+    column = column_info(tree.schema, split.feature)
+    return is_known(cell, split.test, column) or (
+        takes_any_value(split, tree) and is_known(cell, split.test, column, any_value=True)
+    )
+
+
+def is_known(cell: Cell, test: Test, column: ColumnInfo, *, any_value: bool = False) -> bool:
+    """Whether a test knows a cell. No threshold knows a gap in a column that had none."""
+    if cell is None and column.gaps is False:
+        return not isinstance(test, Threshold) and test.knows(None)
+    return any_value or test.knows(cell)

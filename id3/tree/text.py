@@ -3,6 +3,7 @@
 Nodes print themselves with this module, so it knows them only by their fields.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -11,6 +12,7 @@ from typing import Any, Protocol
 
 import attrs
 
+from id3.tree.counts import has_counts
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.gaps import UnseenGaps, unseen_gaps
 from id3.tree.routing import Between, Condition, NoneOf, OneOf, branches
@@ -73,7 +75,7 @@ def text_lines(
 
     `notes` gives the words to put before and after each node's own, in turn.
     """
-    phrases, unsaid = phrasing(tree), False
+    phrases, unsaid, counted = phrasing(tree), False, has_counts(tree)
     lines: list[str] = []
     stack: list[tuple[Any, str, str, str, int]]  # a node, its twig, heading, indent below, depth
     stack = [(tree, "", title(tree), "", 0)]
@@ -81,6 +83,8 @@ def text_lines(
         node, twig, heading, indent, depth = stack.pop()
         before, after = next(notes) if notes else ("", "")
         counts = f"  [{format_counts(node.counts)}]" if node.counts else ""
+        if not node.counts and counted and not _children(node):
+            counts = "  [override]"
         answer = "" if _children(node) else f" -> {format_value(node.label)}"
         cut = " ..." if _children(node) and depth == max_depth else ""
         lines.append(f"{twig}{before}{heading}{answer}{counts}{after}{cut}")
@@ -189,10 +193,25 @@ def _comparison(name: str, condition: Condition) -> str:
         case NoneOf():
             return f"{name} {_listing('!=', 'not in', condition.values)}"
         case Between(low=None):
-            return f"{name} <= {_bound(condition.high)}"
+            return f"{name} {_bounded('<=', '<', condition.high)}"
         case Between(high=None):
-            return f"{name} > {_bound(condition.low)}"
-    return f"{_bound(condition.low)} < {name} <= {_bound(condition.high)}"
+            return f"{name} {_bounded('>', '>=', condition.low)}"
+    start = _round_above(condition.low)
+    lower = f"{_bound(condition.low)} <" if start is None else f"{_bound(start)} <="
+    return f"{lower} {name} {_bounded('<=', '<', condition.high)}"
+
+
+def _bounded(sign: str, sign_of_next: str, bound: float | date | None) -> str:
+    above = _round_above(bound)
+    return f"{sign} {_bound(bound)}" if above is None else f"{sign_of_next} {_bound(above)}"
+
+
+def _round_above(bound: float | date | None) -> float | None:
+    """The next float, if it is far rounder: `x <= 17.999999999999996` is just `x < 18`."""
+    if type(bound) is not float or len(text := repr(bound)) < len("-5e-324"):
+        return None
+    above = math.nextafter(bound, math.inf) + 0.0
+    return above if above < math.inf and 2 * len(repr(above)) < len(text) else None
 
 
 def _run_of_levels(name: str, condition: Condition, order: tuple[Value, ...]) -> str | None:
