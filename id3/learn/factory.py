@@ -79,11 +79,7 @@ def _leaf(data: TrainingSet, packed: bytes) -> Leaf[Any]:
 def _threshold(data: TrainingSet, codes: _ThresholdCodes) -> Threshold:
     feature, low, high, missing = codes
     name, values = data.features[feature].name, data.features[feature].values
-    below, above, holds = (
-        values.item(low - 1),
-        values.item(high - 1),
-        data.schema.columns[name].type,
-    )
+    below, above, holds = values.item(low), values.item(high), data.schema.columns[name].type
     if holds == "dates" or holds == "timestamps" or holds == "instants":
         return Threshold(time_at(_time_between(below, above), holds), missing)
     return Threshold(threshold_between(below, above), missing)
