@@ -16,6 +16,8 @@ from id3.cli.options import (
     costs_option,
     json_option,
     labelled_file_options,
+    monotone_of,
+    monotone_option,
 )
 from id3.cli.streams import note, progress, put, read_file, say, writing
 from id3.wording import format_value
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", metavar="MODEL", help="Save the tree here, as JSON.")
 @column_options
 @costs_option
+@monotone_option
 @config_options
 @labelled_file_options
 @json_option
@@ -37,6 +40,7 @@ def fit(
     output: str | None,
     columns: ColumnOptions,
     costs: Any,
+    monotone: tuple[str, ...],
     config: "id3.Config",
     options: Keywords,
     as_json: bool,
@@ -46,7 +50,7 @@ def fit(
 
     # The output is opened first, so that a wrong path does not cost the user a long fit.
     with nullcontext() if output is None else writing(output, file, form="json") as write:
-        rows, keywords = _labelled_file(file, options, columns)
+        rows, keywords = _labelled_file(file, options, columns, monotone)
         with progress("Learning") as report:
             tree = id3.fit(rows, **keywords, costs=costs, config=config, progress=report)
         if write:
@@ -55,7 +59,7 @@ def fit(
     say(summary(read))
     if output != "-":
         put(reports.dumps(read | attrs.asdict(id3.size(tree))) if as_json else tree)
-    note(*lone_leaf(tree, config))
+    note(*lone_leaf(tree, config, bool(monotone)))
     if output not in (None, "-"):
         say(f"Saved the tree to {format_value(output)}.")
 
@@ -66,6 +70,7 @@ def fit(
 @click.option("--seed", default=0, show_default=True, help="Fixes which rows go to which fold.")
 @column_options
 @costs_option
+@monotone_option
 @config_options
 @labelled_file_options
 @json_option
@@ -75,12 +80,13 @@ def cv(
     seed: int,
     columns: ColumnOptions,
     costs: Any,
+    monotone: tuple[str, ...],
     config: "id3.Config",
     options: Keywords,
     as_json: bool,
 ) -> None:
     """Estimate accuracy on new rows, by cross-validation on FILE."""
-    rows, keywords = _labelled_file(file, options, columns)
+    rows, keywords = _labelled_file(file, options, columns, monotone)
     with progress("Learning") as report:
         result = id3.cross_validate(
             rows, **keywords, costs=costs, folds=folds, seed=seed, config=config, progress=report
@@ -101,10 +107,11 @@ def gains(file: str, columns: ColumnOptions, options: Keywords, as_json: bool) -
 
 
 def _labelled_file(
-    path: str, options: Keywords, columns: ColumnOptions
+    path: str, options: Keywords, columns: ColumnOptions, monotone: tuple[str, ...] = ()
 ) -> "tuple[SingleUseSource, Keywords]":
     """A file's rows, and the keyword arguments with which to learn from them."""
     from id3.cli.summary import SingleUseSource
 
     file = read_file(path, options)
-    return SingleUseSource(file), columns.keywords(file.names)
+    directions = {"monotone": monotone_of(monotone, file.names)} if monotone else {}
+    return SingleUseSource(file), columns.keywords(file.names) | directions

@@ -200,7 +200,23 @@ costs_option = click.option(
     callback=_costs,
     help="The cost of missing a label; or 'ACTUAL->PREDICTED=COST'; or balanced. Repeatable.",
 )
+monotone_option = click.option(
+    "--monotone",
+    multiple=True,
+    metavar="NAME=LABEL",
+    help="As this column rises, the label must never get less likely. Repeatable.",
+)
 rate_option = click.option("--rate", metavar="LABEL", help="The label whose rate to show.")
+
+
+def monotone_of(pairs: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    """The `monotone` of `fit`, spelt as the file's `names` are."""
+    labels: dict[str, str] = {}
+    for pair in pairs:
+        name, label = name_and_value(pair, names, "NAME=LABEL", "the file's columns")
+        if labels.setdefault(name, label) != label:
+            raise click.UsageError(f"--monotone gives column {short_repr(name)} two labels")
+    return labels
 
 
 def label_named(text: str | None, tree: Tree[Any]) -> object:

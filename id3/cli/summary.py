@@ -100,7 +100,7 @@ def _listed(items: Sequence[str], most: int = _MOST_LISTED) -> str:
     return format_list(items, most, str)
 
 
-def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
+def lone_leaf(tree: Tree[Any], config: Config, monotone: bool) -> list[str]:
     """A notice of a tree that makes no split, though its rows have several classes."""
     if not isinstance(tree, Leaf) or len(tree.counts) < 2 or config.max_depth == 0:
         return []
@@ -113,4 +113,6 @@ def lone_leaf(tree: Tree[Any], config: Config) -> list[str]:
         cause = "no split was allowed. Try a lower --min-leaf or --min-gain"
     else:
         cause = "no column tells the rows apart"
+    if monotone:
+        cause = f"either the rows run against --monotone, or {cause}"
     return [f"the tree is one leaf, so it always answers {short_repr(tree.label)}: {cause}"]

@@ -46,12 +46,14 @@ class Bounds:
             return self
         low, high = self.low.take(parent, axis=1), self.high.take(parent, axis=1)
         firsts, _ = runs_of(parent)
+        room = np.sqrt(children.node_weights)  # the heavier side has more splits to come
         cuts = np.array([isinstance(test, Threshold) for test in tests])
         for at, direction in enumerate(self.directions):
             lower = firsts[cuts & [feature in direction.names for feature in features]]
             odds = _odds(*_weights(children, direction))
+            share = room[lower] / (room[lower] + room[lower + 1])
             with np.errstate(invalid="ignore"):  # 0 and infinity have no border, and need none
-                border = np.sqrt(odds[lower]) * np.sqrt(odds[lower + 1])
+                border = odds[lower] ** (1 - share) * odds[lower + 1] ** share
             high[at, lower] = np.fmin(high[at, lower], border / _MARGIN)
             low[at, lower + 1] = np.fmax(low[at, lower + 1], border * _MARGIN)
         return Bounds(self.directions, children, low, high)
@@ -82,7 +84,7 @@ class Bounds:
             allowed &= np.minimum(below, above) >= self.low[at].take(node).repeat(sizes)
             allowed &= np.maximum(below, above) <= self.high[at].take(node).repeat(sizes)
             if feature is not None:
-                allowed &= (above / _MARGIN**4 >= below) | ~np.isin(feature, direction.features)
+                allowed &= (above / _MARGIN >= below) | ~np.isin(feature, direction.features)
         return allowed
 
     def _named_and_others(

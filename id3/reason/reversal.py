@@ -107,7 +107,7 @@ def no_order(feature: str) -> OptionError:
     """The error for a direction along categories that have no order."""
     return OptionError(
         f"column {short_repr(feature)} holds categories that have no order, so it cannot rise; "
-        "list its levels from the lowest in `kinds`, or make it numeric"
+        "list its levels from the lowest in `kinds` or --ordered, or make it numeric"
     )
 
 

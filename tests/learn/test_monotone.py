@@ -113,7 +113,8 @@ def test_each_node_takes_its_best_split_that_obeys(rows):
             sides = [[r for r in here if node.test.route(r[at]) == k] for k in range(len(bounds))]
             assert sum(mass([r[-1] for r in side]) for side in sides) == pytest.approx(min(left))
             if at == 0 and isinstance(node.test, Threshold):
-                border = math.sqrt(odds(sides[0]) * odds(sides[1]))
+                share = 1 / (1 + math.sqrt(len(sides[1]) / len(sides[0])))
+                border = odds(sides[0]) ** (1 - share) * odds(sides[1]) ** share
                 bounds = (
                     (low, min(high, border * (1 - 1e-9))),
                     (max(low, border * (1 + 1e-9)), high),
