@@ -9,5 +9,6 @@
               bounds      which splits keep the directions that `monotone` has checked
               select      which column's split each node takes
 
-`factory` turns codes back into leaves and tests, and `fit` wraps the recursion with pruning.
+`factory` turns codes back into leaves and tests, and `fit` wraps the recursion with pruning, as
+`config` says. `gains`, `importances` and `validation` are reports that are built on `fit`.
 """

@@ -121,6 +121,7 @@ def grow_tree(
             progress(settled / size)
 
     learner = Learner(scoring, factory, report)
+    # Without memory no feature has a standing, and none is carried down.
     standing = np.zeros((len(factory.names) if config.memory else 0, 1))
     bounds = root_bounds(scoring.directions, root.totals)
     [tree] = run(grow(root, Ancestry(0, standing, bounds), learner))

@@ -2,7 +2,7 @@
 
 A *pair* is a node and a label that occurs in it. Each node numbers its own labels from 0, so a
 thousand classes cost little where few meet. A *segment* is one column in one node, and is numbered
-`column * nodes + node`.
+`column * nodes + node`. Counts are ints, or floats where the rows have weights.
 """
 
 from collections.abc import Iterable
@@ -136,7 +136,10 @@ class ColumnLayout:
 
 @attrs.frozen(eq=False)
 class Histograms:
-    """The counts of every column in every node of a level, some adjacent columns at a time."""
+    """The counts of every column in every node of a level, some adjacent columns at a time.
+
+    They may be counted as they are asked for, so each of the two can be read only once.
+    """
 
     totals: LabelTotals
     layout: ColumnLayout

@@ -54,7 +54,7 @@ class Scoring:
     row: float  # the weight that counts as one row
     training_weight: float
     least_weight: float  # that each child must reach
-    hindsight: Floats  # (features, 1) how well each did in an earlier tree, from 0 to 1
+    hindsight: Floats  # (features, 1) each one's importance in an earlier tree, from 0 to 1
     weighted: bool  # whether some rows matter more than others
     directions: tuple[Direction, ...] = ()  # that the tree must keep
 

@@ -91,7 +91,12 @@ def _picked(kinds: list[SplitScores], place: Ints) -> tuple[Ints, Ints, list[Spl
 def _merits(
     kinds: list[SplitScores], histograms: Histograms, scoring: Scoring, standing: Floats
 ) -> tuple[Floats, Floats]:
-    """What each split is worth, or -inf if it is not eligible; and the features' new standing."""
+    """What each split is worth, or -inf if it is not eligible; and the features' new standing.
+
+        merit = (gain - naming / rows + memory * standing / rows) / split information
+
+    By default only the gain counts. The other terms come with `charge`, `memory` and gain ratio.
+    """
     config, layout = scoring.config, histograms.layout
     rows = histograms.totals.node_weights / scoring.row
 

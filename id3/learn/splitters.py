@@ -1,7 +1,12 @@
 """Each kind of split: how to score it from counts, send rows down it, and write it as a test.
 
 A *splitter* takes a level's histograms, and finds the best split of each of its features at every
-node. To add a kind, write a splitter and its `Splits`, and list it in `splitters_for`.
+node. Each feature has exactly one splitter, and `splitters_for` gives them in the order of their
+columns. So a new kind of split is a splitter and its `Splits`, which take the place of another in
+`splitters_for`; and, if no test can say it yet, a new `Test` in `tree/routing.py`.
+
+`Splits` cover every node of a level. For a node that chose another kind, they get the first feature
+and the code 0, and what they give is not used.
 """
 
 from __future__ import annotations
@@ -72,7 +77,7 @@ class SplitScores:
     gain: Floats
     information: Floats  # the entropy of the children's weights, for gain ratio
     naming: Floats  # the bits that name this split among those tried, for the charge
-    pick: Callable[[Ints], Splits]  # the splits themselves, given one of the features for each node
+    pick: Callable[[Ints], Splits]  # the splits, given for each node a feature's place among these
 
 
 Splitter: TypeAlias = Callable[[Histograms, Scoring, Bounds], SplitScores]
@@ -267,10 +272,10 @@ def _cut_by_share(
     by_share = Histogram(
         len(rank), counts.segment, ranks, counts.label.take(moved), counts.weight.take(moved)
     )
-    gaps = np.append(ranks[1:] != ranks[:-1], True)
+    boundaries = np.append(ranks[1:] != ranks[:-1], True)
     if bounds.directions:
-        gaps &= bounds.allowed_cuts(by_share, totals)
-    cuts = cut_histogram(by_share, gaps, totals, scoring)
+        boundaries &= bounds.allowed_cuts(by_share, totals)
+    cuts = cut_histogram(by_share, boundaries, totals, scoring)
     upper = rank > ranks.take(cuts.item[0]).take(categories.segment)
     return cuts.gain[0], cuts.information[0], upper
 
@@ -295,10 +300,10 @@ class ThresholdSplits:
         cuts = zip(made.features, low, high, made.others, strict=False)
         if self.missing is None or self.apart is None:
             return map(make.threshold.__getitem__, cuts)
-        gaps = self.missing.take(made.nodes).tolist(), self.apart.take(made.nodes).tolist()
+        sides = self.missing.take(made.nodes).tolist(), self.apart.take(made.nodes).tolist()
         return (
             IsMissing() if apart else make.threshold[cut if missing < 0 else (*cut[:3], missing)]
-            for cut, missing, apart in zip(cuts, *gaps, strict=True)
+            for cut, missing, apart in zip(cuts, *sides, strict=True)
         )
 
 
@@ -319,14 +324,14 @@ def best_thresholds(histograms: Histograms, scoring: Scoring, bounds: Bounds) ->
         return SplitScores(gain, information, naming, cut)
     better = _better_twins(layout, gain, low)
 
-    def cut_with_gaps(feature: Ints) -> ThresholdSplits:
-        column, missing = better[feature, nodes], layout.missing.take(feature + layout.categorical)
-        splits, goes_right = cut(column), column == feature
-        branch = np.where(highest[0][feature, nodes] == missing, goes_right, -1)
+    def cut_with_missing(place: Ints) -> ThresholdSplits:
+        column, missing = better[place, nodes], layout.missing.take(place + layout.categorical)
+        splits, goes_right = cut(column), column == place
+        branch = np.where(highest[0][place, nodes] == missing, goes_right, -1)
         return attrs.evolve(splits, missing=branch, apart=goes_right & (splits.high == missing))
 
     naming = naming[: len(better)]
-    return SplitScores(gain[better, nodes], information[better, nodes], naming, cut_with_gaps)
+    return SplitScores(gain[better, nodes], information[better, nodes], naming, cut_with_missing)
 
 
 def _better_twins(layout: ColumnLayout, gain: Floats, low: Ints) -> Ints:
@@ -341,22 +346,22 @@ def _better_twins(layout: ColumnLayout, gain: Floats, low: Ints) -> Ints:
 
 
 def _cut_numbers(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> Iterator[list[Any]]:
-    """For each block: scores, the codes on either side of the cut, and with gaps the highest."""
+    """For each block: scores, the codes on either side of the cut, and with twins the highest."""
     totals, first = histograms.totals, histograms.layout.categorical
     plan: SweepPlan | None = None
     for counts in histograms.numeric:
         if isinstance(counts, UnitHistogram) and not bounds.directions:
             plan, values, width = plan or unit_plan(totals, scoring), counts.value, counts.width
-            gaps = _gaps(values.ravel(), values.ravel() & (width - 1))
-            cuts = best_cuts(plan, by_label(counts.label, totals.classes), gaps, scoring)
+            boundaries = _boundaries(values.ravel(), values.ravel() & (width - 1))
+            cuts = best_cuts(plan, by_label(counts.label, totals.classes), boundaries, scoring)
         else:
             sparse = counts.sparse()
             values, width = sparse.segment * sparse.width + sparse.code, sparse.width
-            gaps = _gaps(values, sparse.code)
+            boundaries = _boundaries(values, sparse.code)
             if bounds.directions:
                 features = features_cut(sparse, first, histograms.layout, len(totals))
-                gaps &= bounds.allowed_cuts(sparse, totals, features)
-            cuts = cut_histogram(sparse, gaps, totals, scoring)
+                boundaries &= bounds.allowed_cuts(sparse, totals, features)
+            cuts = cut_histogram(sparse, boundaries, totals, scoring)
         first += cuts.gain.size // len(totals)
         items = [cuts.item, cuts.item + 1]
         if len(histograms.layout.twins):
@@ -366,8 +371,8 @@ def _cut_numbers(histograms: Histograms, scoring: Scoring, bounds: Bounds) -> It
         yield [each.reshape(shape) for each in (cuts.gain, cuts.information, cuts.naming, *codes)]
 
 
-def _gaps(values: Ints, codes: Ints) -> Bools:
+def _boundaries(values: Ints, codes: Ints) -> Bools:
     """Where a threshold can stand: after a count of present cells, and before another value."""
-    gaps: Bools = codes != 0
-    gaps[:-1] &= values[1:] != values[:-1]
-    return gaps
+    boundaries: Bools = codes != 0
+    boundaries[:-1] &= values[1:] != values[:-1]
+    return boundaries

@@ -5,6 +5,10 @@ changes the sum over labels by a step that depends only on how much of its own l
 before it. So the steps are worked out label by label, put back in the items' order, and added up.
 That scores every cut at once, whatever the number of classes.
 
+For the labels a b a, the cuts give the sides a | b a and a b | a. The first `a` takes the label's
+counts from 0 | 2 to 1 | 1, and the second on to 2 | 0, wherever the `b` stands. So those two steps
+serve every column that has these labels in any order.
+
 Steps are fixed-point integers. Their running sum is exact, so no segment inherits rounding from
 the one before it, and ties stay ties.
 """
@@ -115,11 +119,11 @@ class Cuts:
     sizes: Ints  # (segments,) how many items each has
 
 
-def best_cuts(plan: SweepPlan, order: Ints, gaps: Bools, scoring: Scoring) -> Cuts:
-    """`gaps`, for each order's items in turn, is true where a cut may follow the item."""
+def best_cuts(plan: SweepPlan, order: Ints, boundaries: Bools, scoring: Scoring) -> Cuts:
+    """`boundaries`, for each order's items in turn, is true where a cut may follow the item."""
     starts = plan.starts
     scores = plan.gains(order)
-    allowed = gaps.reshape(scores.shape) & plan.allowed
+    allowed = boundaries.reshape(scores.shape) & plan.allowed
     scores *= allowed
     best = np.maximum.reduceat(scores, starts, axis=1)
     tied = (scores >= (best - int(TIE * _BIT)).repeat(plan.sizes, axis=1)).ravel().nonzero()[0]
@@ -130,11 +134,13 @@ def best_cuts(plan: SweepPlan, order: Ints, gaps: Bools, scoring: Scoring) -> Cu
         information = plan.spread.take(item - offsets) / -_BIT
     if scoring.config.charge:
         naming = np.log2(np.maximum(np.add.reduceat(allowed, starts, axis=1), 1))
-    gain = (best - _BIT) / _BIT  # NO_SPLIT where no cut is allowed
+    gain = (best - _BIT) / _BIT  # scores are one bit too high, so a masked 0 gives -1: NO_SPLIT
     return Cuts(gain, information, item, naming, plan.sizes)
 
 
-def cut_histogram(counts: Histogram, gaps: Bools, totals: LabelTotals, scoring: Scoring) -> Cuts:
+def cut_histogram(
+    counts: Histogram, boundaries: Bools, totals: LabelTotals, scoring: Scoring
+) -> Cuts:
     """The best cuts of counts as they are ordered. The results have the shape (1, segments)."""
     _, sizes = runs_of(counts.segment)
     weights = np.tile(totals.node_weights, len(sizes) // len(totals))
@@ -144,7 +150,7 @@ def cut_histogram(counts: Histogram, gaps: Bools, totals: LabelTotals, scoring: 
     pair_nodes = weights.take(segment.take(pair_starts))
     pairs = sides_of(pair_sizes, pair_nodes, counts.weight.take(order[0]))
     plan = _plan(sides_of(sizes, weights, counts.weight), pairs, scoring)
-    return best_cuts(plan, order, gaps, scoring)
+    return best_cuts(plan, order, boundaries, scoring)
 
 
 def unit_plan(totals: LabelTotals, scoring: Scoring) -> SweepPlan:

@@ -31,7 +31,10 @@ def records(make):
 
 
 def polars_frame(rows, names):
-    return pl.from_arrow(pa.table(columns(rows, names)))
+    """polars knows zones by name only, so it gets its instants in UTC."""
+    table = pa.table(columns(rows, names))
+    types = [pa.timestamp("us", "UTC") if getattr(t, "tz", None) else t for t in table.schema.types]
+    return pl.from_arrow(table.cast(pa.schema(zip(names, types, strict=True))))
 
 
 def chunked(rows, names):
