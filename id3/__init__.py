@@ -53,7 +53,6 @@ if TYPE_CHECKING:
         Change as Change,
         Changes as Changes,
         difference as difference,
-        differences as differences,
     )
     from id3.reason.explain import Explanation as Explanation, Step as Step, explain as explain
     from id3.reason.override import override as override
@@ -69,6 +68,7 @@ if TYPE_CHECKING:
         predict_many as predict_many,
         probabilities_many as probabilities_many,
     )
+    from id3.score.changes import differences as differences
     from id3.score.evaluation import (
         Evaluation as Evaluation,
         Scores as Scores,
@@ -124,7 +124,8 @@ else:
         "prune.cost": "prune_pessimistic simplify",
         "prune.held_out": "prune_reduced_error",
         "reason.constraints": "Range",
-        "reason.difference": "Change Changes difference differences",
+        "reason.difference": "Change Changes difference",
+        "score.changes": "differences",
         "reason.explain": "Explanation Step explain",
         "reason.reversal": "reversal",
         "reason.override": "override",

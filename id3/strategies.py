@@ -5,24 +5,21 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta, timezone
 from enum import Enum
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeAlias
 
 import attrs
 
 from id3.errors import OptionError, missing_extra
-from id3.reason.cell_sets import CellSet, all_cells, cell_set, holds, members
-from id3.reason.moments import moments, time_of
+from id3.reason.constraints import constrained
 from id3.reason.regions import Region, ends, replayed, tree_choices
-from id3.reason.sample import example, unlisted
+from id3.reason.sample import telling_cells
 from id3.recursion import Recursion, run
-from id3.tree.features import Domain, domains_of
+from id3.tree.features import domains_of
 from id3.tree.frozen_map import FrozenMap
 from id3.tree.nodes import Leaf, Split, Tree
-from id3.tree.routing import Categories, IsMissing, NoneOf, Test, Threshold
+from id3.tree.routing import Categories, IsMissing, Test, Threshold
 from id3.tree.rows import checked_cell
 from id3.tree.schema import ColumnInfo, Kind, Schema, fresh_name
-from id3.tree.times import TimeType
 from id3.tree.traverse import tests_of
 from id3.tree.values import Cell, Value, as_float, mixed_pair, value_type
 from id3.wording import short_repr
@@ -283,21 +280,23 @@ def _schema(tree: Tree[L], columns: Features) -> Schema:
     return Schema(columns, kinds, fresh_name("label", columns), infos)
 
 
-def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
+def rows(
+    tree: Tree[L], *, where: Mapping[str, object] | None = None
+) -> st.SearchStrategy[dict[str, Cell]]:
     """Rows by feature name, spread evenly over a tree's leaves and fallbacks, however deep.
 
-    Cells lie on and next to thresholds, or are known, unseen, infinite or missing. Shrinks to a
-    plain row of the first leaf.
+    Cells lie on and next to thresholds, or are known, unseen, infinite or missing. Every row
+    meets `where`, which is as in `witness`. Shrinks to a plain row of the first leaf.
     """
     domains = domains_of(tree)
-    region = Region(domains)
+    region = Region(domains, constrained({} if where is None else where, domains))
     trails = [region.trail for _ in ends(tree, tree_choices(), region)]
-    anywhere = {name: _telling_cells(all_cells(domain), domain) for name, domain in domains.items()}
+    anywhere = {name: telling_cells(region.cells(name), domain) for name, domain in domains.items()}
 
     @st.composite
     def rows(draw: st.DrawFn) -> dict[str, Cell]:
         narrowed = replayed(trails[draw(st.sampled_from(range(len(trails))))])
-        options = anywhere | {n: _telling_cells(cells, domains[n]) for n, cells in narrowed.items()}
+        options = anywhere | {n: telling_cells(cells, domains[n]) for n, cells in narrowed.items()}
         varied: Iterable[str] = options
         if len(options) > _MOST_VARIED:
             varied = draw(st.lists(st.sampled_from(tuple(options)), max_size=_MOST_VARIED))
@@ -306,30 +305,6 @@ def rows(tree: Tree[L]) -> st.SearchStrategy[dict[str, Cell]]:
         return plain | {n: options[n][draw(st.integers(0, len(options[n]) - 1))] for n in varied}
 
     return rows()
-
-
-def _telling_cells(cells: CellSet, domain: Domain) -> list[Cell]:
-    """The cells of a set that are worth trying, the plainest first."""
-    if not domain.tested and not domain.numeric:
-        return [None]  # nothing tells its type
-    found: list[Cell] = [example(cells, domain), *members(cells)]
-    low = domain.thresholds[:1] if cells.low is None else (cells.low,)
-    high = domain.thresholds[-1:] if cells.high is None else (cells.high,)
-    if cells.time:
-        found += [time for cut in low + high for time in _times_beside(cut, cells.time)]
-    elif cells.among is None:
-        known = (*domain.categories, *domain.info.order)
-        found += [*known, unlisted(cell_set(NoneOf(known)), domain)]
-        if domain.numeric:
-            found += [x for cut in low + high for x in (cut, math.nextafter(cut, math.inf))]
-            found += [-math.inf, math.inf]
-    return [cell for cell in dict.fromkeys([*found, None]) if holds(cells, cell)]
-
-
-def _times_beside(cut: float, type: TimeType) -> list[date]:
-    """The last time that is not after a threshold, and the next one if the calendar has it."""
-    after = islice(moments(cut, None, type, rising=True), 1)
-    return [time_of(moment, type) for moment in (next(moments(None, cut, type)), *after)]
 
 
 def _draw_features(draw: st.DrawFn, given: Features | st.SearchStrategy[Features]) -> Features:

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
+from id3.cli.comparing import diff
 from id3.cli.learning import cv, fit, gains
-from id3.cli.models import diff, export, show
+from id3.cli.models import export, show
 from id3.cli.scoring import evaluate, explain, predict, segments
 from id3.cli.streams import catching_notices, note, say
 from id3.errors import ID3Error

@@ -96,14 +96,31 @@ def cv(
 
 @click.command()
 @click.argument("file")
+@click.option("--steps", is_flag=True, help="Print the working at every node of the tree.")
 @column_options
 @labelled_file_options
 @json_option
-def gains(file: str, columns: ColumnOptions, options: Keywords, as_json: bool) -> None:
+def gains(file: str, steps: bool, columns: ColumnOptions, options: Keywords, as_json: bool) -> None:
     """Print the information gain of each column of FILE."""
+    if steps and as_json:
+        raise click.UsageError("--steps does not go with --json")
     rows, keywords = _labelled_file(file, options, columns)
-    result = id3.gains(rows, **keywords)
-    put(reports.dumps(reports.gains(result)) if as_json else result)
+    if steps:
+        _print_steps(rows, keywords)
+    else:
+        result = id3.gains(rows, **keywords)
+        put(reports.dumps(reports.gains(result)) if as_json else result)
+
+
+def _print_steps(rows: "SingleUseSource", keywords: Keywords) -> None:
+    from id3.data.encode import training_set
+    from id3.learn.gains import steps
+
+    absent = dict.fromkeys(["names", "label", "labels", "weights", "repeats"])
+    data = training_set(rows, **absent | keywords)
+    with writing("-") as write:
+        for at, step in enumerate(steps(data)):
+            write(f"\n{step}\n" if at else f"{step}\n")
 
 
 def _labelled_file(

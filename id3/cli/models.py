@@ -1,13 +1,13 @@
-"""The commands that need only a saved tree: `show`, `diff` and `export`."""
+"""The commands that need only a saved tree: `show` and `export`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 import id3
-from id3.cli import reports
-from id3.cli.options import json_option, label_named, output_option, rate_option
-from id3.cli.streams import PICTURES, PROGRAMS, implied, put, say
+from id3.cli.options import label_named, output_option, rate_option
+from id3.cli.streams import PICTURES, PROGRAMS, implied, put
 
 
 @click.command()
@@ -38,36 +38,27 @@ def show(
     """Print or draw the tree in MODEL."""
     form = form or implied(output, PICTURES) or "text"
     _only_with(form == "html", "--highlight goes with --as html", highlight or None)
-    _only_with(form != "rules", "--max-depth does not go with --as rules", max_depth)
-    _only_with(form != "rules", "--rate does not go with --as rules", rate)
+    unabridged: dict[str, Callable[[Any], object]] = {"rules": id3.rules, "dict": _nested_dict}
+    whole = unabridged.get(form)
+    _only_with(not whole, f"--max-depth does not go with --as {form}", max_depth)
+    _only_with(not whole, f"--rate does not go with --as {form}", rate)
     tree = id3.load(model)
     options: dict[str, Any] = {"max_depth": max_depth, "rate": label_named(rate, tree)}
     if highlight:
         from id3.cli.rows import typed_row
 
         options["row"] = typed_row(tree, highlight, {})
-    result = id3.rules(tree) if form == "rules" else getattr(id3, f"to_{form}")(tree, **options)
+    result = whole(tree) if whole else getattr(id3, f"to_{form}")(tree, **options)
     put(result, output, model, form=form)
 
 
-@click.command()
-@click.argument("old")
-@click.argument("new")
-@json_option
-def diff(old: str, new: str, as_json: bool) -> None:
-    """List the rows that two trees label differently.
+def _nested_dict(tree: "id3.Tree[Any]") -> str:
+    from pprint import pformat
 
-    The exit status is 0 if OLD and NEW agree on every possible row, 1 if not, and 2 on an error.
-    """
-    trees = id3.load(old), id3.load(new)
-    changes = id3.differences(*trees)
-    if as_json:
-        put(reports.dumps(reports.changes(changes, id3.difference(*trees))))
-    elif changes:
-        put(changes)
-    else:
-        say("The trees give every row the same label.")
-    click.get_current_context().exit(1 if changes else 0)
+    try:
+        return pformat(id3.to_dict(tree), sort_dicts=False)
+    except RecursionError:
+        raise id3.ExportError("this tree is too deep to print as a dict; use --as text") from None
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -105,17 +105,31 @@ def _counts(counts: Mapping[Any, float]) -> list[dict[str, Any]]:
     return [{"label": label, "weight": weight} for label, weight in counts.items()]
 
 
-def changes(found: Iterable[Any], example: object) -> dict[str, Any]:
-    """What `differences` found, and a row on which the trees differ."""
+def changes(found: "Sequence[id3.Change[Any]]", example: object, complete: bool) -> dict[str, Any]:
+    """Some regions, whether they are all, and a row on which the trees differ."""
+    listed = list(map(_change, found))
+    return {"differ": bool(found), "example": example, "complete": complete, "changes": listed}
+
+
+def changes_on_rows(
+    found: "Sequence[id3.Change[Any]]", listed: "Sequence[id3.Change[Any]]"
+) -> dict[str, Any]:
+    """The figures of all the regions that hold rows, and those regions that are `listed`."""
+    from id3.reason.difference import total
+
+    fields = [
+        "rows",
+        "share",
+        *(["mends", "breaks"] if found and found[0].mends is not None else []),
+    ]
     return {
-        "differ": example is not None,
-        "example": example,
-        "changes": [
-            {
-                "conditions": [format_condition(*each) for each in change.conditions],
-                "old": change.old,
-                "new": change.new,
-            }
-            for change in found
-        ],
+        "differ": bool(found),
+        **{field: total(found, field) for field in fields},
+        "complete": len(listed) == len(found),
+        "changes": [_change(each) | {f: getattr(each, f) for f in fields} for each in listed],
     }
+
+
+def _change(change: "id3.Change[Any]") -> dict[str, Any]:
+    conditions = [format_condition(*each) for each in change.conditions]
+    return {"conditions": conditions, "old": change.old, "new": change.new}

@@ -17,7 +17,7 @@ import id3
 from id3.errors import DataWarning, OptionError
 from id3.wording import format_value
 
-PICTURES = ("text", "rules", "dot", "mermaid", "svg", "png", "html")
+PICTURES = ("text", "rules", "dict", "dot", "mermaid", "svg", "png", "html")
 PROGRAMS = ("sql", "pmml", "onnx", "python", "javascript")
 
 _SUFFIXES = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from id3.errors import ExportError, FormatError
-from id3.tree.nodes import Split, Tree
+from id3.tree.nodes import Split, Tree, is_vast
 from id3.tree.traverse import levels
 
 LIMITS = {
@@ -33,6 +33,8 @@ def check_limit(what: str, amount: int, refusal: Refusal) -> None:
 def check_size(tree: Tree[Any], refusal: Refusal) -> None:
     """Refuse a tree of too many nodes, levels or features, before its shared parts unfold."""
     nodes = 1
+    if is_vast(tree):
+        check_limit("nodes", LIMITS["nodes"] + 1, refusal)
     for depth, level in enumerate(levels(tree)):
         nodes += sum([len(node.children) for node in level if type(node) is Split])
         check_limit("nodes", nodes, refusal)

@@ -3,7 +3,7 @@
 import math
 import sys
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
 from enum import Enum
@@ -100,14 +100,19 @@ def check_feature(name: object, features: Collection[str], option: str) -> None:
         )
 
 
-def constrained(where: object, domains: Domains) -> dict[str, CellSet]:
-    """The cells that `where` allows for each feature that it names. None of the sets is empty."""
+def reusable(where: object) -> Mapping[str, object]:
+    """A `where` whose constraints can be read more than once."""
     if not isinstance(where, Mapping):
         raise OptionError(
             f"`where` must map feature names to constraints, but is {short_repr(where)}"
         )
+    return {name: tuple(c) if isinstance(c, Iterator) else c for name, c in where.items()}
+
+
+def constrained(where: object, domains: Domains) -> dict[str, CellSet]:
+    """The cells that `where` allows for each feature that it names. None of the sets is empty."""
     allowed = {}
-    for name, constraint in where.items():
+    for name, constraint in reusable(where).items():
         check_feature(name, domains, "where")
         cells = intersection(all_cells(domains[name]), _allowed(name, constraint, domains[name]))
         if cells is None:

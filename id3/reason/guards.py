@@ -1,7 +1,7 @@
 """The rows that meet a `where`, as questions that a tree can ask."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -10,7 +10,7 @@ import attrs
 
 from id3.errors import OptionError
 from id3.reason.cell_sets import CellSet, cell_set, members
-from id3.reason.constraints import constrained, named_values
+from id3.reason.constraints import constrained, named_values, reusable
 from id3.reason.moments import just_before
 from id3.tree.features import Domain, Domains
 from id3.tree.routing import Categories, IsMissing, Test, Threshold, branch
@@ -41,11 +41,9 @@ def guards_for(where: object, domains: Domains) -> Iterator[Guards]:
 
     There is one run, unless `where` lists times, which a test can only tell apart by thresholds.
     """
-    if isinstance(where, Mapping):  # constraints are read twice
-        where = {k: tuple(v) if isinstance(v, Iterator) else v for k, v in where.items()}
+    where = reusable(where)
     typed = {name: _typed(domain) for name, domain in domains.items()}
     allowed = constrained(where, typed)
-    assert isinstance(where, Mapping)
     choices = [
         _for_times(typed[name], where[name], allowed[name], time)
         if (time := allowed[name].time)

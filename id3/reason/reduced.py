@@ -7,17 +7,19 @@ Equal subtrees become one object, and a split whose ways all lead to the same pl
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from functools import cached_property
 from typing import Any, TypeAlias
 
 import attrs
 
-from id3.reason.cell_sets import CellSet, members
+from id3.reason.cell_sets import ONLY_MISSING, CellSet, holds, members
+from id3.reason.moments import moment_of
 from id3.reason.regions import Choice, Place, Region, answering, ends, tree_choices
 from id3.recursion import Recursion, run
 from id3.tree.features import Domains
 from id3.tree.nodes import Split, Tree
-from id3.tree.values import as_float, label_type
+from id3.tree.values import Cell, as_float, label_type
 
 _FEW = 8  # so many ways are tried sooner than looked up
 
@@ -45,6 +47,12 @@ class ReducedSplit:
         if cells.among is None and cells.low is None and cells.high is None:
             return self.ways
         return [self.ways[at] for at in sorted(set(self._index.near(cells)))]
+
+    def way_of(self, cell: Cell) -> "tuple[CellSet, Reduced]":
+        """The way that takes a cell. One that the feature cannot have goes as a missing one."""
+        point = moment_of(cell) if isinstance(cell, date) else cell
+        near = self.ways_near(ONLY_MISSING if cell is None else CellSet((point,)))
+        return next((way for way in near if holds(way[0], cell)), None) or self.way_of(None)
 
     @cached_property
     def _index(self) -> "_SetIndex":

@@ -1,21 +1,23 @@
-"""Choosing, from a set of cells, the one that a person would give as an example."""
+"""Choosing from a set of cells: the one that a person would give, or those that a test should."""
 
 import math
 from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import partial
-from itertools import chain, count
+from itertools import chain, count, islice
 from operator import itemgetter
 from typing import Any, cast
 
-from id3.reason.cell_sets import CellSet, all_cells, has_present, holds, members, numbers
+from id3.reason.cell_sets import CellSet, all_cells, cell_set, has_present, holds, members, numbers
 from id3.reason.moments import moments, round_moments, time_of
 from id3.tree.features import Domain, Domains
+from id3.tree.routing import NoneOf
 from id3.tree.times import DAY, TimeType, microseconds
 from id3.tree.values import Cell, Value, as_float, int_if_whole, place_of
 
 ORDINARY, UNSEEN, MISSING = range(3)
 NO_FLAG = 2**20  # a flag that is neither 0 nor 1 is odder than all else in a row together
+_ENDS = 50
 _SOME_DAY = microseconds(date(2000, 1, 1))
 
 
@@ -28,6 +30,7 @@ def oddness(cells: CellSet, domain: Domain) -> int:
     if (
         cells.among is not None
         or domain.numeric
+        or (cells.low, cells.high) != (None, None)
         or sum(map(len, cells.barred)) < len(domain.categories)
     ):
         return ORDINARY
@@ -143,3 +146,35 @@ def _beside(bound: float, inwards: int) -> Iterator[float]:
         for number in (rounded, round(rounded + inwards * 10.0**-decimals, decimals)):
             if abs(number - bound) <= reach:
                 yield number + 0.0
+
+
+def telling_cells(cells: CellSet, domain: Domain) -> list[Cell]:
+    """The cells of a set that are worth trying, the plainest first."""
+    if not domain.tested and not domain.numeric and cells == all_cells(domain):
+        return [None]  # nothing tells its type
+    found: list[Cell] = [example(cells, domain), *_some_members(cells)]
+    low = domain.thresholds[:1] if cells.low is None else (cells.low,)
+    high = domain.thresholds[-1:] if cells.high is None else (cells.high,)
+    if cells.time:
+        found += [time for cut in low + high for time in _times_beside(cut, cells.time)]
+    elif cells.among is None:
+        known = (*domain.categories, *domain.info.order)
+        found += [*known, unlisted(cell_set(NoneOf(known)), domain)]
+        if domain.numeric or cells.low is not None or cells.high is not None:
+            found += [x for cut in low + high for x in (cut, math.nextafter(cut, math.inf))]
+            found += [-math.inf, math.inf]
+    return [cell for cell in dict.fromkeys([*found, None]) if holds(cells, cell)]
+
+
+def _times_beside(cut: float, type: TimeType) -> list[date]:
+    """The last time that is not after a threshold, and the next one if the calendar has it."""
+    after = islice(moments(cut, None, type, rising=True), 1)
+    return [time_of(moment, type) for moment in (next(moments(None, cut, type)), *after)]
+
+
+def _some_members(cells: CellSet) -> Iterator[Cell]:
+    """The values that a set lists; of a long range, those at its ends."""
+    if isinstance(among := cells.among, range) and len(among) > 2 * _ENDS:
+        cells = cells._replace(among=(*among[:_ENDS], *among[-_ENDS:]))
+    listed: Iterator[Any] = members(cells)
+    return (time_of(moment, cells.time) for moment in listed) if cells.time else listed

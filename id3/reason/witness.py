@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from id3.errors import OptionError
-from id3.reason.cell_sets import CellSet, all_cells, holds
-from id3.reason.constraints import check_feature, checked_label, constrained
+from id3.reason.cell_sets import CellSet, all_cells, holds, intersection
+from id3.reason.constraints import check_feature, checked_label, constrained, named_values, reusable
+from id3.reason.moments import moment_of
 from id3.reason.regions import Region, answering, cheapest, tree_choices
 from id3.reason.sample import MISSING, UNSEEN, example, example_row, nearest_level, oddness
 from id3.tree.features import Domain, domains_of
@@ -41,20 +42,29 @@ def witness(
 
 
 def counterfactual(
-    tree: Tree[L], row: Row, label: L, *, fixed: Iterable[str] = (), unseen: bool = True
+    tree: Tree[L],
+    row: Row,
+    label: L,
+    *,
+    fixed: Iterable[str] = (),
+    where: Mapping[str, object] | None = None,
+    unseen: bool = False,
 ) -> dict[str, Any] | None:
     """`row` with the fewest features changed so that it gets `label`; None if no change does it.
 
-    Features in `fixed` keep their values, none becomes missing, and a flag becomes only 0 or 1.
-    A category that the tree has never seen is made up only where that saves a change, and with
-    `unseen=False` not even then.
+    The result meets `where`, which is as in `witness`. Features in `fixed` keep their values, none
+    becomes missing, a flag becomes only 0 or 1, and a category only one that the tree or `where`
+    names. With `unseen=True`, a category is made up where that saves a change.
 
     >>> id3.counterfactual(weather, ("sunny", "hot", "high", "FALSE"), "yes", fixed=["outlook"])
     {'outlook': 'sunny', 'temperature': 'hot', 'humidity': 'normal', 'windy': 'FALSE'}
     """
     domains = domains_of(tree)
     given = named_cells(row, tree.schema)
-    now = {name: _cell(given, name, domain) for name, domain in domains.items() if domain.tested}
+    where = reusable({} if where is None else where)
+    allowed = constrained(where, domains)
+    asked = (name for name, domain in domains.items() if domain.tested or name in allowed)
+    now = {name: _cell(given, name, domains[name]) for name in asked}
     bools = {
         name: _bools_by_word(domains[name]) for name in now if now[name] != cell_of(given, name)
     }
@@ -68,16 +78,26 @@ def counterfactual(
             return None
         return _CHANGE + odd * _MADE_UP + _distance(now[name], cells, domains[name])
 
-    words = {name: CellSet(sorted(map(str, each))) for name, each in bools.items()}
-    found = _reach(tree, label, Region(domains, words), price)
-    if found is None:
+    start = {name: CellSet(sorted(map(str, each))) for name, each in bools.items()}
+    for name, cells in allowed.items():
+        cells = _with_own_time(cells, now[name], where[name], domains[name])
+        start[name] = intersection(start.get(name, cells), cells) or CellSet(among=())
+    found = _reach(tree, label, Region(domains, start), price)
+    if found is None or any(price(name, cells) is None for name, cells in start.items()):
         return None
     changed = dict(given)
-    for name, cells in found.items():
+    for name, cells in (start | found).items():
         if not holds(cells, now[name]):
             cell = example(cells, domains[name], near=now[name])
             changed[name] = bools[name][cell] if name in bools else cell
     return changed
+
+
+def _with_own_time(cells: CellSet, own: Cell, constraint: object, domain: Domain) -> CellSet:
+    """A few times stand for each day that is listed. A row's own, on such a day, is one more."""
+    if cells.among and isinstance(own, datetime) and own.date() in named_values(domain, constraint):
+        return cells._replace(among=sorted({*cells.among, moment_of(own)}))
+    return cells
 
 
 def _bools_by_word(domain: Domain) -> Mapping[Cell, bool]:

@@ -108,7 +108,7 @@ def segments(
     if rows is not None:
         read = partial(labelled_rows, names=names, label=label, weights=weights, repeats=repeats)
         told = label is not None or labels is not None
-        given = read(rows, labels=labels, tree=tree) if told else _any_rows(tree, rows, read)
+        given = read(rows, labels=labels, tree=tree) if told else any_rows(tree, rows, read)
         lines = _as_found(lines, of, tree, given)
     lines.sort(key=lambda line: (not (line.share or line.rows), -line.rate, -line.share))
     return Segments(of, tuple(lines), str(phrasing(tree).gaps))
@@ -128,7 +128,7 @@ def _as_trained(rule: Rule[L], of: L, totals: Mapping[L, float]) -> Segment[L]:
     return Segment(rule.node, words, rule.label, rule.support / total, rate, lift)
 
 
-def _any_rows(tree: Tree[Any], rows: Any, read: Callable[..., LabelledRows]) -> LabelledRows:
+def any_rows(tree: Tree[Any], rows: Any, read: Callable[..., LabelledRows]) -> LabelledRows:
     """Rows with their labels, if they have the tree's label's column, and otherwise without."""
     schema, labelled = tree.schema, False
     if isinstance(rows, Source):

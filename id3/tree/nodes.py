@@ -20,11 +20,14 @@ from id3.wording import short_repr
 L_co = TypeVar("L_co", covariant=True)
 T = TypeVar("T")
 
+_MOST_NODES = 50_000_000
+_VAST = f"<a tree of over {_MOST_NODES:,} nodes>"
+
 
 class _TreeValue:
     """What makes a tree a value, at any depth."""
 
-    __slots__ = ("_memo",)  # see `cached`
+    __slots__ = ("_least_nodes", "_memo")  # see `cached` and `is_vast`
 
     def __eq__(self: Any, other: object) -> bool:
         if not isinstance(other, Leaf | Split):
@@ -48,10 +51,10 @@ class _TreeValue:
         return reduced(self)
 
     def __repr__(self: Any) -> str:
-        return source(self)
+        return _VAST if is_vast(self) else source(self)
 
     def __str__(self: Any) -> str:
-        return overview(self)
+        return _VAST if is_vast(self) else overview(self)
 
 
 @final
@@ -117,6 +120,8 @@ class Split(_TreeValue, Generic[L_co]):
         check_labels([labels[0], label, *counts])
         feature = str.__str__(feature)
         self.__attrs_init__(feature, test, children, label=label, counts=counts, schema=schema)
+        nodes = 1 + sum([getattr(child, "_least_nodes", 1) for child in children])
+        object.__setattr__(self, "_least_nodes", min(nodes, _MOST_NODES + 1))
         _check_schema(self)
 
 
@@ -129,20 +134,32 @@ def walk(tree: Tree[L]) -> Iterator[Tree[L]]:
     >>> [node.label for node in walk(Leaf("yes"))]
     ['yes']
     """
+    check_tree(tree)
     stack = [tree]
     while stack:
         node = stack.pop()
         yield node
         if isinstance(node, Split):
             stack += node.children[::-1]
-        elif not isinstance(node, Leaf):
-            raise not_a_tree(node)
 
 
 def check_tree(given: object) -> None:
-    """Refuse anything but a tree."""
+    """Refuse anything but a tree whose nodes can all be visited."""
     if not isinstance(given, Leaf | Split):
         raise not_a_tree(given)
+    if is_vast(given):
+        raise TreeError(
+            f"this tree has over {_MOST_NODES:,} nodes, as a child that several splits share "
+            "counts once for each path to it; share fewer levels"
+        )
+
+
+def is_vast(tree: Tree[Any]) -> bool:
+    """Whether shared children make a few objects stand for more nodes than can be visited.
+
+    Only the checked constructor counts nodes, as no other builds on a tree twice.
+    """
+    return getattr(tree, "_least_nodes", 1) > _MOST_NODES
 
 
 def not_a_tree(given: object) -> TreeError:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, overload
 
 import attrs
 
-from id3.tree.nodes import Leaf, Split, Tree, cached, check_tree, not_a_tree, walk
+from id3.tree.nodes import Leaf, Split, Tree, cached, check_tree, walk
 from id3.tree.routing import Test
 from id3.tree.values import L, as_float, label_order
 
@@ -34,13 +34,12 @@ def fold(
     >>> fold(Leaf("yes"), lambda leaf: 1, lambda split, results: sum(results))
     1
     """
+    check_tree(tree)
     mirrored, stack = [], [tree]
     while stack:
         mirrored.append(node := stack.pop())
         if isinstance(node, Split):
             stack += node.children
-        elif not isinstance(node, Leaf):
-            raise not_a_tree(node)
     results: list[Any] = []
     for node in reversed(mirrored):
         if isinstance(node, Split):

@@ -10,6 +10,7 @@ import attrs
 import pandas as pd
 
 import id3
+from id3 import strategies
 from tests.benchmarks import workloads as works
 from tests.benchmarks.fitting import fit
 from tests.benchmarks.measure import duration, line, peak_bytes, seconds, table
@@ -52,7 +53,7 @@ def _calls(work, folder):
         "differences": lambda: list(id3.differences(tree, id3.Leaf(0))),
         "witness": lambda: id3.witness(fresh(), 1, where={"x0": 0}),
         "counterfactual": lambda: id3.counterfactual(fresh(), row, 1 - id3.predict(tree, row)),
-    } | {
+    } | _edits(work, tree) | {
         name: lambda name=name: getattr(id3, name)(fresh())
         for name in [
             "size",
@@ -70,6 +71,29 @@ def _calls(work, folder):
             "to_python",
             "to_javascript",
         ]
+    }
+
+
+def _edits(work, tree):
+    """The calls that review and change a tree, whatever its kinds of column."""
+    other = fit(work._replace(cells=work.cells[::2], labels=work.labels[::2]))
+    data, row = {"rows": work.cells, "labels": work.labels}, work.cells[0].tolist()
+    where = {"x0": id3.Range(at_least=0, below=1), "x1": id3.Range(below=1)}
+    bounds = {name: id3.Range(at_least=cell) for name, cell in zip(where, row, strict=False)}
+    last, wanted = id3.size(tree).nodes - 1, 1 - id3.predict(tree, row)
+
+    def fresh():
+        return attrs.evolve(tree)
+
+    return {
+        "override": lambda: id3.override(fresh(), 0, where=where),
+        "replace": lambda: id3.replace(fresh(), last, id3.Leaf(0, counts={0: 1})),
+        "recount": lambda: id3.recount(fresh(), **data),
+        "differences, on rows": lambda: id3.differences(fresh(), other, **data),
+        "differences, the first 100": lambda: id3.differences(fresh(), other, limit=100),
+        "counterfactual, in bounds": lambda: id3.counterfactual(fresh(), row, wanted, where=bounds),
+        "strategies.rows, where": lambda: strategies.rows(fresh(), where=where),
+        "gains, where": lambda: id3.gains(**data, kinds=work.kinds, where=where),
     }
 
 
@@ -94,6 +118,11 @@ def growth(_):
         _, wide = _calls(works.categorical(25_000, features=200), folder)
         title = "Growth from 20 features to 200, at 25,000 rows"
         _compare(title, small, {name: wide[name] for name in _READ_EVERY_COLUMN})
+    small, large = works.numeric(10_000), works.numeric(100_000)
+    trees = fit(small), fit(large)
+    few, many = (id3.size(tree).nodes for tree in trees)
+    title = f"Growth on numbers, from {few:,} nodes to {many:,}"
+    _compare(title, _edits(small, trees[0]), _edits(large, trees[1]))
 
 
 def _compare(title, small, large):

@@ -167,3 +167,29 @@ def test_a_tree_of_one_leaf_is_explained(run, options, text, notice):
 def test_the_reference_sets_raise_no_alarm(run, data_folder):
     for path in data_folder.glob("*.csv"):
         assert "as a category" not in run(f"fit {path} --max-depth 0").stderr
+
+
+def test_gains_steps_work_through_every_node(run):
+    steps = run("gains weather.csv --steps").stdout.split("== ")[1:]
+    assert [(step.splitlines()[0], step.strip().splitlines()[-1]) for step in steps] == [
+        ("all rows", "-> split on outlook"),
+        ("outlook = overcast", "-> yes"),
+        ("outlook = rainy", "-> split on windy"),
+        ("outlook = rainy and windy = FALSE", "-> yes"),
+        ("outlook = rainy and windy = TRUE", "-> no"),
+        ("outlook = sunny", "-> split on humidity"),
+        ("outlook = sunny and humidity = high", "-> no"),
+        ("outlook = sunny and humidity = normal", "-> yes"),
+    ]
+    assert run("gains weather.csv").stdout in steps[0]
+    assert "humidity        0.0000  0.9710" in steps[5]
+    assert "--json" in run("gains weather.csv --steps --json", status=2).stderr
+
+
+def test_gains_steps_count_the_rows_of_each_node_of_any_table(run):
+    table = "n,day,size,y\n1,2024-01-01,S,a\n,2024-01-02,L,b\n3,,M,a\n4,2024-01-04,,b\n"
+    table += "4,2024-01-04,,a\n2,2024-01-09,L,a\n7,2024-01-01,S,b\n"
+    steps = run("gains - --steps --ordered size=S,M,L", table).stdout.split("== ")[1:]
+    tree = run("fit - --ordered size=S,M,L", table).stdout
+    counts = [step.splitlines()[1].partition("[")[2] for step in steps]
+    assert counts == [line.partition("[")[2] for line in tree.splitlines() if "[" in line]

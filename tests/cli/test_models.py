@@ -1,5 +1,6 @@
 """`id3 show`, `id3 diff` and `id3 export`."""
 
+import ast
 import json
 import shutil
 
@@ -67,3 +68,39 @@ def test_diff_has_status_1_only_where_trees_differ(run):
     assert id3.predict(WEATHER_TREE, report["example"]) == "no"
     change = {"conditions": ["outlook = sunny", "humidity = high"], "old": "no", "new": "yes"}
     assert change in report["changes"]
+
+
+def test_diff_stops_at_a_limit_and_says_so(run):
+    id3.save(id3.Leaf("yes"), "leaf.json")
+    result = run("diff weather.json leaf.json --limit 2", status=1)
+    assert result.stdout == f"{id3.differences(WEATHER_TREE, id3.Leaf('yes'), limit=2)}\n"
+    assert result.stderr.startswith("The trees differ.\nNote: there are more regions")
+    assert "more" not in run("diff weather.json leaf.json --limit 3", status=1).stderr
+    for limit, listed, complete in (1, 1, False), (0, 3, True):
+        arguments = f"diff weather.json leaf.json --json --limit {limit}"
+        report = json.loads(run(arguments, status=1).stdout)
+        assert (len(report["changes"]), report["complete"]) == (listed, complete)
+
+
+def test_diff_counts_the_rows_of_a_file(run):
+    id3.save(id3.Leaf("yes"), "leaf.json")
+    arguments = "diff weather.json leaf.json --data"
+    expected = id3.differences(WEATHER_TREE, id3.Leaf("yes"), rows=id3.read_csv("weather.csv"))
+    assert run(f"{arguments} weather.csv", status=1).stdout == f"{expected}\n"
+    cut = run(f"{arguments} weather.csv --limit 1", status=1)
+    assert cut.stdout.splitlines() == str(expected).splitlines()[:2]
+    assert "1 smaller region left out" in cut.stderr
+    report = json.loads(run(f"{arguments} weather.csv --json --limit 1", status=1).stdout)
+    assert [report[key] for key in ("rows", "mends", "breaks", "complete")] == [5, 0, 5, False]
+    assert report["changes"][0]["rows"] == 3
+    unlabelled = "outlook,humidity,windy\n{},high,TRUE\n"
+    result = run(f"{arguments} -", unlabelled.format("sunny"), status=1)
+    assert result.stdout.startswith("1 row (100%) in 1 region\n")
+    assert run(f"{arguments} -", unlabelled.format("overcast")).stdout == ""
+    refusal = run("diff weather.json leaf.json --label play", status=2)
+    assert "--label goes with --data" in refusal.stderr
+
+
+def test_show_prints_the_nested_dict(run):
+    assert ast.literal_eval(run("show weather.json --as dict").stdout) == id3.to_dict(WEATHER_TREE)
+    assert "--as dict" in run("show weather.json --as dict --max-depth 1", status=2).stderr

@@ -248,8 +248,8 @@ def test_a_category_is_made_up_only_to_save_a_change():
     both = Split("y", FLAG, [NO, YES], label="no")
     tree = Split("x", Categories([["p"], ["q"]]), [NO, both], label="yes")
     row = {"x": "p", "y": False}
-    assert id3.counterfactual(tree, row, "yes") == {"x": "other", "y": False}
-    assert id3.counterfactual(tree, row, "yes", unseen=False) == {"x": "q", "y": True}
+    assert id3.counterfactual(tree, row, "yes", unseen=True) == {"x": "other", "y": False}
+    assert id3.counterfactual(tree, row, "yes") == {"x": "q", "y": True}
     assert id3.counterfactual(tree, {"x": "p", "y": True}, "yes") == {"x": "q", "y": True}
 
 
