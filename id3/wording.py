@@ -12,6 +12,8 @@ from typing import Any
 
 from id3.errors import OptionError
 
+NO_WEIGHT = 1e-170  # far below any row, and above the counts of a node that no row reaches
+
 
 def short_repr(value: object) -> str:
     """A value's repr, short enough for a message."""
@@ -42,7 +44,7 @@ def format_integer(number: int) -> str:
 
 def format_weight(weight: float) -> str:
     """A weight: in full where it is whole, else to six digits. Far less than any row is 0."""
-    if weight < 1e-170:
+    if weight < NO_WEIGHT:
         return "0"
     return f"{weight:.0f}" if weight == int(weight) and weight < 1e15 else f"{weight:.6g}"
 

@@ -3,21 +3,22 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import starmap
-from typing import Generic, TypeAlias, final
+from typing import Any, Generic, TypeAlias, final
 
 import attrs
 
 from id3.reason.cell_sets import CellSet, all_cells, cell_set, conditions_of, holds
 from id3.reason.regions import Fallback, Place, Region, answering, numbered_ends
+from id3.tree.counts import TIE
 from id3.tree.features import Domains, domains_of
-from id3.tree.nodes import L_co, Tree, cached
+from id3.tree.nodes import L_co, Tree, cached, walk
 from id3.tree.overrides import is_override, portions
 from id3.tree.routing import Between, Condition, OneOf
 from id3.tree.rows import Row, cell_of, checked_cell, named_cells
 from id3.tree.schema import Schema
 from id3.tree.text import EXACT_PHRASING, Phrasing, phrasing
 from id3.tree.values import L, ValueType, int_if_whole, value_type
-from id3.wording import format_percent, format_value, format_weight
+from id3.wording import NO_WEIGHT, format_percent, format_value, format_weight
 
 Conditions: TypeAlias = tuple[tuple[str, Condition], ...]
 
@@ -84,9 +85,10 @@ class Rule(Clause, Generic[L_co]):
     """Rows that meet all `conditions` get `label`; `matches(row)` tries one.
 
     `support` is the training weight that the rule covers, and `confidence` is the label's share of
-    `counts`. A `fallback` rule holds the values that a split does not know: no training row met
-    it, so its support is 0, and its counts are the split's. `node` is the id of the node that
-    answers, which is its place in `walk`. An `override` has no counts, and so no support.
+    `counts`. A `fallback` rule holds the values that a split does not know: its counts are the
+    split's, and its support is 0 unless `recount` met such values. `node` is the id of the node
+    that answers, which is its place in `walk`.
+    An `override` has no counts, and so no support.
     """
 
     label: L_co
@@ -100,7 +102,8 @@ class Rule(Clause, Generic[L_co]):
     def __str__(self) -> str:
         notes = ["fallback"] if self.fallback else ["override"] if self.override else []
         if self.counts:
-            notes += [] if self.fallback else [f"support {format_weight(self.support)}"]
+            if self.support or not self.fallback:
+                notes.append(f"support {format_weight(self.support)}")
             notes.append(f"confidence {format_percent(self.confidence)}")
         words = f"{self._premise()} {format_value(self.label)}"
         return f"{words}  [{', '.join(notes)}]" if notes else words
@@ -112,7 +115,7 @@ class Rule(Clause, Generic[L_co]):
         """Whether the rule holds only gaps that stop at a split, of a column that had none."""
         gaps = self._context.phrasing.gaps
         only_missing = (name for name, each in self.conditions if each == OneOf((), missing=True))
-        return self.fallback and not gaps.features.isdisjoint(only_missing)
+        return self.fallback and not self.support and not gaps.features.isdisjoint(only_missing)
 
 
 @final
@@ -142,12 +145,13 @@ def rules(tree: Tree[L]) -> Rules[L]:
     region = Region(domains)
     describe = describer(region, domains)
     context = clause_context(tree.schema, cached(tree, phrasing), domains)
-    parts = portions(tree)
+    parts, overridden = portions(tree), any(is_override(node, tree) for node in walk(tree))
 
     def rule(place: Place[L], node_id: int) -> Rule[L]:
         node, fallback = answering(place), isinstance(place, Fallback)
         weight = math.fsum(node.counts.values())
-        support = 0 if fallback else int_if_whole(weight * parts[node_id])
+        support = (0 if overridden else _stopped(node)) if fallback else weight * parts[node_id]
+        support = int_if_whole(support) if support > NO_WEIGHT else 0
         confidence = node.counts.get(node.label, 0) / weight if node.counts else 1.0
         return Rule(
             describe(),
@@ -163,6 +167,13 @@ def rules(tree: Tree[L]) -> Rules[L]:
 
     found = starmap(rule, numbered_ends(tree, region))
     return Rules(sorted(found, key=lambda each: each.fallback))
+
+
+def _stopped(split: Any) -> float:
+    """The weight that a split counts and its children do not, as after `recount`."""
+    own, *below = (math.fsum(node.counts.values()) for node in (split, *split.children))
+    left = own - math.fsum(below)
+    return left if all(below) and left > own * TIE else 0
 
 
 def _type_in(condition: Condition) -> ValueType | None:

@@ -98,7 +98,7 @@ def segments(
     ...
     """
     found = rules(tree)
-    totals = summed(_supporting(rule) for rule in found if rule.support)
+    totals = tree.counts or summed(rule.counts for rule in found if rule.support)
     if not totals:
         raise TreeError("segments need training counts, as in a tree from id3.fit")
     of = min(totals, key=totals.__getitem__) if rate is None else checked_label(tree, rate)
@@ -112,12 +112,6 @@ def segments(
         lines = _as_found(lines, of, tree, given)
     lines.sort(key=lambda line: (not (line.share or line.rows), -line.rate, -line.share))
     return Segments(of, tuple(lines), str(phrasing(tree).gaps))
-
-
-def _supporting(rule: Rule[L]) -> Mapping[L, float]:
-    """A rule's counts; or its part of them, where a guard has made copies of its leaf."""
-    part = rule.support / math.fsum(rule.counts.values())
-    return {label: weight * part for label, weight in rule.counts.items()}
 
 
 def _as_trained(rule: Rule[L], of: L, totals: Mapping[L, float]) -> Segment[L]:

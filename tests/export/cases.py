@@ -285,6 +285,7 @@ def ordered():
             for case in _learnt(f"learnt {name}", _history(first), ["when", "amount", "y"])
         ),
         *_flags_and_levels(),
+        *_edited(),
     ]
 
 
@@ -303,6 +304,13 @@ def _history(first):
         (None if at % 9 == 0 else first + step, at % 7, step.days // 20 + (at % 7 > 4))
         for at, step in enumerate(steps)
     ]
+
+
+def _edited():
+    where = {"temperature": {"hot", None}, "windy": "TRUE"}
+    overridden = id3.override(WEATHER_TREE, "ask", where=where)
+    recounted = id3.recount(overridden, [("sunny", "mild", "high", "TRUE", "yes")])
+    return [Case("edited by an override", overridden), Case("edited by a recount", recounted)]
 
 
 def _flags_and_levels():

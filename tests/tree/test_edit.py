@@ -129,3 +129,11 @@ def test_edits_work_at_depth_10_000():
     assert id3.predict(tree, {"x": 10_000}) == "odd"
     again = id3.recount(tree, [{"x": 10_000}], labels=["odd"])
     assert again.counts == {"odd": 1}
+
+
+def test_rules_and_segments_account_for_every_recounted_row():
+    rows = [("foggy", "hot", "high", "TRUE", "no")] * 3 + [("sunny", "hot", "high", "TRUE", "no")]
+    again = id3.recount(WEATHER_TREE, rows)
+    assert {rule.node: rule.support for rule in id3.rules(again) if rule.support} == {0: 3, 6: 1}
+    assert "[fallback, support 3, confidence 100%]" in str(id3.rules(again))
+    assert [line.share for line in id3.segments(again)][:3] == [0.75, 0.25, 0]
