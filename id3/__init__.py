@@ -43,7 +43,9 @@ if TYPE_CHECKING:
     from id3.learn.importances import Gain as Gain, importances as importances
     from id3.learn.validation import (
         CrossValidation as CrossValidation,
+        ValidationCurve as ValidationCurve,
         cross_validate as cross_validate,
+        validation_curve as validation_curve,
     )
     from id3.prune.budget import prune_to_leaves as prune_to_leaves
     from id3.prune.cost import prune_pessimistic as prune_pessimistic, simplify as simplify
@@ -137,7 +139,7 @@ else:
         "render.text": "to_text",
         "score.batch": "node_ids predict_many probabilities_many",
         "score.evaluation": "Evaluation Scores evaluate",
-        "learn.validation": "CrossValidation cross_validate",
+        "learn.validation": "CrossValidation ValidationCurve cross_validate validation_curve",
         "tree.nodes": "Leaf Split Tree walk",
         "tree.predict": "predict probabilities",
         "tree.routing": "Between Categories Condition IsMissing NoneOf OneOf Test Threshold",

@@ -65,6 +65,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         min_weight_fraction_leaf: float = 0.0,
         max_depth: int | None = None,
+        max_leaves: int | None = None,
         min_leaf: float | None = None,
         min_gain: float | None = None,
         criterion: Criterion | None = None,
@@ -83,6 +84,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.class_weight = class_weight
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.max_depth = max_depth
+        self.max_leaves = max_leaves
         self.min_leaf = min_leaf
         self.min_gain = min_gain
         self.criterion = criterion

@@ -11,8 +11,10 @@ from id3.cli import reports
 from id3.cli.options import (
     ColumnOptions,
     Keywords,
+    budgets_option,
     column_options,
     config_options,
+    config_options_but_leaves,
     costs_option,
     json_option,
     labelled_file_options,
@@ -71,7 +73,8 @@ def fit(
 @column_options
 @costs_option
 @monotone_option
-@config_options
+@budgets_option
+@config_options_but_leaves
 @labelled_file_options
 @json_option
 def cv(
@@ -81,17 +84,26 @@ def cv(
     columns: ColumnOptions,
     costs: Any,
     monotone: tuple[str, ...],
+    max_leaves: set[int],
     config: "id3.Config",
     options: Keywords,
     as_json: bool,
 ) -> None:
     """Estimate accuracy on new rows, by cross-validation on FILE."""
     rows, keywords = _labelled_file(file, options, columns, monotone)
+    keywords |= {"costs": costs, "folds": folds, "seed": seed}
+    result: id3.CrossValidation[Any] | id3.ValidationCurve[Any]
     with progress("Learning") as report:
-        result = id3.cross_validate(
-            rows, **keywords, costs=costs, folds=folds, seed=seed, config=config, progress=report
-        )
-    put(reports.dumps(reports.cross_validation(result)) if as_json else result)
+        if len(max_leaves) > 1:
+            result = id3.validation_curve(
+                rows, **keywords, max_leaves=max_leaves, config=config, progress=report
+            )
+            fields = reports.validation_curve(result)
+        else:
+            config = attrs.evolve(config, max_leaves=max(max_leaves, default=None))
+            result = id3.cross_validate(rows, **keywords, config=config, progress=report)
+            fields = reports.cross_validation(result)
+    put(reports.dumps(fields) if as_json else result)
 
 
 @click.command()

@@ -42,17 +42,20 @@ def _bundle(
     return decorate
 
 
-def _lines(context: object, option: object, given: tuple[str, ...]) -> set[int]:
-    lines: set[int] = set()
+def _numbers(
+    noun: str, most: int, example: str, context: object, option: object, given: tuple[str, ...]
+) -> set[int]:
+    """Whole numbers from 1, each given alone or in a range of up to `most`."""
+    numbers: set[int] = set()
     for part in (part for text in given for part in text.split(",")):
         found = re.fullmatch(r" *([1-9][0-9]{0,17})(?:-([0-9]{1,18}))? *", part)
         span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
-        if not 0 < len(span) <= _MOST_SKIPPED:
+        if not 0 < len(span) <= most:
             raise click.BadParameter(
-                f"{part!r} is not a line or a range of up to {_MOST_SKIPPED:,}, as in 1-3,40"
+                f"{part!r} is not {noun} or a range of up to {most:,}, as in {example}"
             )
-        lines.update(span)
-    return lines
+        numbers.update(span)
+    return numbers
 
 
 def _file_options(*, separator: str | None, names: str | None, **rest: Any) -> Keywords:
@@ -96,7 +99,7 @@ _FILE = {
         "--skip-lines",
         multiple=True,
         metavar="LINES",
-        callback=_lines,
+        callback=functools.partial(_numbers, "a line", _MOST_SKIPPED, "1-3,40"),
         help="Lines to leave out, as in 1-3,40.",
     ),
     "keep_rows": _flag(
@@ -276,12 +279,23 @@ def _field_option(name: str, kind: Any) -> Callable[[Command], Command]:
     return click.option(f"--{flag}", type=accepted, help=help)
 
 
-config_options = _bundle(
-    "config",
-    _config,
-    robust=_flag("--robust", "Learn a small tree that predicts well. Options below override it."),
+_CONFIG = {
+    "robust": _flag(
+        "--robust", "Learn a small tree that predicts well. Options below override it."
+    ),
     **{field.name: _field_option(field.name, field.type) for field in attrs.fields(Config)},
-    no_prune=_flag("--no-prune", "Do not prune, even with --robust."),
+    "no_prune": _flag("--no-prune", "Do not prune, even with --robust."),
+}
+config_options = _bundle("config", _config, **_CONFIG)
+config_options_but_leaves = _bundle(
+    "config", _config, **{name: add for name, add in _CONFIG.items() if name != "max_leaves"}
+)
+budgets_option = click.option(
+    "--max-leaves",
+    multiple=True,
+    metavar="N",
+    callback=functools.partial(_numbers, "a number of leaves", 1000, "2-16,32"),
+    help="Search for the best tree with at most this many leaves; or compare several, as in 2-16.",
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")

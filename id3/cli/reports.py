@@ -63,6 +63,11 @@ def cross_validation(result: "id3.CrossValidation[Any]") -> dict[str, Any]:
     }
 
 
+def validation_curve(result: "id3.ValidationCurve[Any]") -> dict[str, Any]:
+    """What `validation_curve` found."""
+    return {"budgets": [{"max_leaves": n} | cross_validation(each) for n, each in result.items()]}
+
+
 def segments(result: "id3.Segments[Any]") -> dict[str, Any]:
     """What `segments` found."""
     return {"of": result.of, "segments": list(map(attrs.asdict, result))}

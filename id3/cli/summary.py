@@ -102,7 +102,8 @@ def _listed(items: Sequence[str], most: int = _MOST_LISTED) -> str:
 
 def lone_leaf(tree: Tree[Any], config: Config, monotone: bool) -> list[str]:
     """A notice of a tree that makes no split, though its rows have several classes."""
-    if not isinstance(tree, Leaf) or len(tree.counts) < 2 or config.max_depth == 0:
+    asked_for = config.max_depth == 0 or config.max_leaves == 1
+    if not isinstance(tree, Leaf) or len(tree.counts) < 2 or asked_for:
         return []
     if config.parsimony or config.charge or config.confidence is not None:
         cause = (

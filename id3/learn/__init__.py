@@ -11,4 +11,5 @@
 
 `factory` turns codes back into leaves and tests, and `fit` wraps the recursion with pruning, as
 `config` says. `gains`, `importances` and `validation` are reports that are built on `fit`.
+With `max_leaves`, `fit` goes on to look for a better small tree: see `search`.
 """

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import attrs
 
 from id3.errors import OptionError
-from id3.wording import check_amount, check_confidence, check_depth, short_repr
+from id3.wording import check_amount, check_confidence, check_depth, checked_int, short_repr
 
 Criterion: TypeAlias = Literal["gain", "gain_ratio", "gini"]
 
@@ -15,6 +15,7 @@ class Config:
     """The learner's settings. The defaults are the textbook's; `attrs.evolve` varies a preset.
 
     - `max_depth`: the most splits on any path.
+    - `max_leaves`: search for the best tree of two-way splits with at most this many leaves.
     - `min_leaf`: the fewest rows that each child must get; below 1, their share of all rows.
     - `min_gain`: the least gain that a split must bring.
     - `criterion`: what the best split is best at.
@@ -28,6 +29,7 @@ class Config:
     """
 
     max_depth: int | None = None
+    max_leaves: int | None = None
     min_leaf: float = 0
     min_gain: float = 0
     criterion: Criterion = "gain"
@@ -41,6 +43,8 @@ class Config:
 
     def __attrs_post_init__(self) -> None:
         check_depth(self.max_depth)
+        if self.max_leaves is not None:
+            checked_int("max_leaves", self.max_leaves, 1)
         for name in ("min_leaf", "min_gain", "memory", "hindsight", "parsimony"):
             check_amount(name, getattr(self, name))
         if self.criterion not in get_args(Criterion):

@@ -18,6 +18,7 @@ from id3.learn.importances import importances
 from id3.learn.monotone import Monotone, directed
 from id3.learn.partition import Partition, RowPartition, one_node
 from id3.learn.scoring import Scoring, scoring_for
+from id3.learn.search.trees import small_trees
 from id3.prune.cost import pessimistically, prune_for_noise, prune_pessimistic
 from id3.tree.costs import Costs, cost_table
 from id3.tree.counts import TIE
@@ -119,14 +120,47 @@ def fit_encoded(
 ) -> Tree[Any]:
     """The tree for some rows of the training data, or for all."""
     root, factory, scoring = prepared(matrix, checked_config(config), rows, costs, monotone)
-    tree = grow_tree(root, factory, scoring, progress)
-    if config.memory and scoring.training_weight / scoring.row <= config.hindsight * (1 + TIE):
-        tree = _with_hindsight(tree, root, factory, scoring)
+    if config.max_leaves is not None:
+        return fit_small(root, factory, scoring, [int(config.max_leaves)], progress)[0]
+    tree = _greedy(root, factory, scoring, progress)
     if config.parsimony:
         tree = prune_for_noise(tree, config.parsimony)
-    if config.confidence is not None:
-        tree = prune_pessimistic(tree, confidence=config.confidence)
-    return tree
+    return _with_confidence(tree, config)
+
+
+def fit_small(
+    root: RowPartition,
+    factory: NodeFactory,
+    scoring: Scoring,
+    sizes: Sequence[int],
+    progress: Progress | None = None,
+) -> list[Tree[Any]]:
+    """The best tree of two-way splits within each number of leaves, from one search."""
+    config, report = attrs.evolve(scoring.config, group=True), progress or (lambda _: None)
+    if config.max_depth is None and not _has_hindsight(scoring):
+        config = attrs.evolve(config, max_depth=max(sizes) - 1)  # no pruning could keep more
+    two_way = attrs.evolve(scoring, config=config)
+    greedy = _greedy(root, factory, two_way, lambda done: report(done / 2))
+    trees = small_trees(greedy, sizes, root, factory, scoring, lambda done: report(0.5 + done / 2))
+    report(1)
+    return [_with_confidence(tree, config) for tree in trees]
+
+
+def _greedy(
+    root: Partition, factory: NodeFactory, scoring: Scoring, progress: Progress | None
+) -> Tree[Any]:
+    tree = grow_tree(root, factory, scoring, progress)
+    return _with_hindsight(tree, root, factory, scoring) if _has_hindsight(scoring) else tree
+
+
+def _has_hindsight(scoring: Scoring) -> bool:
+    config, rows = scoring.config, scoring.training_weight / scoring.row
+    return bool(config.memory) and rows <= config.hindsight * (1 + TIE)
+
+
+def _with_confidence(tree: Tree[Any], config: Config) -> Tree[Any]:
+    level = config.confidence
+    return tree if level is None else prune_pessimistic(tree, confidence=level)
 
 
 def prepared(
@@ -138,7 +172,7 @@ def prepared(
 ) -> tuple[RowPartition, NodeFactory, Scoring]:
     """All that growth needs. Rare categories, costs and the weights' scale depend on the rows."""
     data, directions = directed(matrix.data, monotone)
-    data = with_rare_pooled(data, rows) if config.charge else data
+    data = with_rare_pooled(data, rows) if config.charge or config.max_leaves else data
     root = one_node(matrix if data is matrix.data else code_matrix(data), rows)
     row = None if data.weights.weights is None else data.weights.take(root.rows).scale()
     if costs is not None or row is not None:

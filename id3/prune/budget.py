@@ -6,7 +6,7 @@ each number of leaves. Coming down, each split shares its leaves out as was best
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
@@ -41,34 +41,50 @@ def prune_to_leaves(tree: Tree[L], leaves: int) -> Tree[L]:
     top = next(node for node in walk(tree) if node.counts)
     per_nat = _RANKING * losses.at_stake(top) / (losses.log_loss(top) or 1)
 
-    @per_answer
-    def alone(node: Tree[L]) -> Floats:
-        return np.array(
-            [losses.errors(node) + per_nat * losses.log_loss(node) if node.counts else 0.0]
-        )
+    def cost(node: Tree[L]) -> float:
+        return losses.errors(node) + per_nat * losses.log_loss(node) if node.counts else 0.0
+
+    [pruned] = cheapest_prunings(tree, [budget], cost, lambda _: 0)
+    return pruned
+
+
+def cheapest_prunings(
+    tree: Tree[L],
+    budgets: Sequence[int],
+    leaf_cost: Callable[[Tree[L]], float],
+    split_cost: Callable[[Split[L]], float],
+) -> list[Tree[L]]:
+    """For each budget of leaves, the smallest of the prunings within it that cost the least."""
+    most = max(budgets)
+    alone = per_answer(lambda node: np.array([leaf_cost(node)]))
 
     def on_split(
         split: Split[L], leaf: Leaf[L] | None, children: Sequence[_ErrorsByLeaves]
     ) -> _ErrorsByLeaves:
         as_leaf = np.array([np.inf]) if leaf is None else alone(leaf)
-        if len(children) > budget:
+        if len(children) > most:
             return _ErrorsByLeaves(as_leaf, leaf=leaf)
-        together = _together(children, budget - len(children) + 1)
-        errors = np.concatenate([np.full(len(children) - 1, np.inf), together.errors])
+        together = _together(children, most - len(children) + 1)
+        too_few = np.full(len(children) - 1, np.inf)
+        errors = np.concatenate([too_few, together.errors + split_cost(split)])
         if leaf is not None:
             errors[0] = as_leaf[0]
         return _ErrorsByLeaves(errors, split, leaf, (together,))
 
     table = fold_prunable(
-        tree, losses.costs, lambda leaf: _ErrorsByLeaves(alone(leaf), leaf=leaf), on_split
+        tree, losses_of(tree).costs, lambda leaf: _ErrorsByLeaves(alone(leaf), leaf=leaf), on_split
     )
-    if (least := table.errors.min()) == np.inf:
-        raise OptionError(
-            f"no pruning to {format_quantity(budget, 'leaf', 'leaves')} keeps the labels that "
-            "were set on purpose; allow more leaves"
-        )
-    [pruned] = run(_pruned(table, int((table.errors <= least * (1 + TIE * 1e-5)).argmax())))
-    return pruned  # type: ignore[no-any-return]
+
+    def within(budget: int) -> Tree[L]:
+        if (least := table.errors[:budget].min()) == np.inf:
+            raise OptionError(
+                f"no pruning to {format_quantity(budget, 'leaf', 'leaves')} keeps the labels that "
+                "were set on purpose; allow more leaves"
+            )
+        [pruned] = run(_pruned(table, int((table.errors <= least * (1 + TIE * 1e-5)).argmax())))
+        return pruned  # type: ignore[no-any-return]
+
+    return list(map(within, budgets))
 
 
 @attrs.frozen(eq=False)

@@ -16,6 +16,9 @@ PARTS = {
     "predicting": "using",
     "reading": "reading",
     "growth": "growth",
+    "small_accuracy": "small_trees",
+    "small_ranking": "small_trees",
+    "small_speed": "small_trees",
 }
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
