@@ -15,7 +15,7 @@ from id3.data.notices import Notice, warn
 from id3.data.roles import Roles, label_misused
 from id3.data.source import Source, SourceTable
 from id3.data.table import Column, DataTable, coded
-from id3.errors import DataError, DataTypeError
+from id3.errors import ColumnError, DataError, DataTypeError
 from id3.files.formats import check_file, opened
 from id3.files.infer import columns_to_learn, infer_feature, infer_label, kept_markers
 from id3.files.layout import Layout, declared_layout
@@ -258,7 +258,7 @@ def _labelled(
     cells, count, row = sheet.cells(at), int(unlabelled.sum()), unlabelled.argmax()
     line, text = cells.lines[row], cells.texts[cells.codes[row]]
     if unlabelled.all():
-        raise DataError(
+        raise ColumnError(
             f"the label's column, {short_repr(cells.name)}, is empty; fill it in, or {LABEL} to "
             f"name another"
         )

@@ -20,7 +20,7 @@ from id3.score.evaluation import answer_examples, arrivals
 from id3.tree.counts import summed
 from id3.tree.nodes import L_co, Tree
 from id3.tree.text import phrasing
-from id3.tree.values import L, int_if_whole
+from id3.tree.values import L, int_if_whole, normalise_cell
 from id3.wording import format_table, format_value, format_weight
 
 
@@ -123,7 +123,7 @@ def _as_trained(rule: Rule[L], of: L, totals: Mapping[L, float]) -> Segment[L]:
 
 
 def any_rows(tree: Tree[Any], rows: Any, read: Callable[..., LabelledRows]) -> LabelledRows:
-    """Rows with their labels, if they have the tree's label's column, and otherwise without."""
+    """Rows with their labels, if the tree's label's column holds any, and otherwise without."""
     schema, labelled = tree.schema, False
     if isinstance(rows, Source):
         with suppress(ColumnError):
@@ -131,8 +131,11 @@ def any_rows(tree: Tree[Any], rows: Any, read: Callable[..., LabelledRows]) -> L
                 return read(rows, labels=None, tree=tree)
     elif schema:
         rows = as_table(rows, schema.names)
-        by_position = len(rows.columns) > len(schema.names)
-        labelled = by_position if rows.names is None else schema.label in rows.names
+        if rows.names is None:
+            labelled = len(rows.columns) > len(schema.names)
+        elif schema.label in rows.names:
+            column = rows.columns[rows.names.index(schema.label)]
+            labelled = any(normalise_cell(column.cell(at)) is not None for at in range(rows.length))
     return read(rows, labels=None if labelled else NO_LABELS, tree=tree)
 
 

@@ -99,7 +99,9 @@ def test_segments_take_rows_with_and_without_labels_in_any_form():
         assert id3.segments(WEATHER_TREE, rows) == labelled
     assert id3.segments(WEATHER_TREE, bare, labels=frame["play"]) == labelled
     file = id3.read_csv(io.BytesIO(bare.to_csv(index=False).encode()))
-    for rows in bare, bare.to_numpy(), file:
+    pending = [bare.assign(play=gap) for gap in (None, math.nan, pd.NA)]  # no outcome is in yet
+    blank = id3.read_csv(io.BytesIO(pending[0].to_csv(index=False).encode()))
+    for rows in bare, bare.to_numpy(), file, *pending, blank:
         found = [(line.actual_share, line.actual_rate) for line in id3.segments(WEATHER_TREE, rows)]
         assert found == [(line.share, None) for line in labelled]
 
