@@ -110,7 +110,7 @@ def labelled_rows(
     infos = dict(found.columns)
     for name, order in roles.orders.items():
         infos[name] = attrs.evolve(infos.get(name, NO_INFO), order=order)
-    file = found.file and _with_label_place(found.file, table, features, label)
+    file = _with_label_place(found.file, table.names or given or (), features, label)
     told = found.notices if isinstance(rows, Source) else None
     return LabelledRows(
         features, kept, ranked.codes, classes, label, heavy, series, declared, infos, file, told
@@ -125,13 +125,16 @@ def _as_spelt(classes: Sequence[Any], tree: Tree[Any]) -> tuple[Any, ...]:
 
 
 def _with_label_place(
-    file: FileInfo, table: DataTable, features: DataTable, label: str | None
-) -> FileInfo:
-    """Note how many features stood before the label."""
-    names, used = table.names or (), set(features.names or ())
+    file: FileInfo | None, names: Sequence[str], features: DataTable, label: str | None
+) -> FileInfo | None:
+    """Note how many features stood before the label: in a file, or wherever it was not last."""
     if label not in names:
         return file
-    return attrs.evolve(file, label_place=len(used.intersection(names[: names.index(label)])))
+    used = set(features.names or ())
+    place = len(used.intersection(names[: names.index(label)]))
+    if file is None and place == len(used):
+        return None
+    return attrs.evolve(file or FileInfo(), label_place=place)
 
 
 def _checked_names(names: Iterable[str] | None) -> tuple[str, ...] | None:
@@ -157,6 +160,12 @@ def _schema_names(tree: Tree[Any], width: int, labelled: bool) -> tuple[str, ...
             f"the rows have {width} values, but the tree has {len(tree.schema.names)} features, "
             f"{short_repr(tree.schema.names)}"
             f"{', and the label comes after them' if labelled else ''}"
+        )
+    place = tree.schema.file and tree.schema.file.label_place
+    if labelled and place not in (None, width - 1):
+        raise DataError(
+            "the label was not the last column in training, so rows without names may have it in "
+            "either place; name their columns, as in names=[...] and label=..."
         )
     return tree.schema.names
 
