@@ -74,9 +74,21 @@ def recall_separator(
         own = None if is_split else own
     choices = dict.fromkeys([options.separator] if options.separator else [own, found, ","])
     separator = max(filter(None, choices), key=shown) if len(choices) > 1 else found
+    if separator == "," and not options.separator and _is_one_column(lines, names):
+        separator = ";"  # as in the places that write a decimal comma
     if options.quotes is None and not trained.quotes:
         options = attrs.evolve(options, quotes=shown(separator) > shown(separator, False))
     return separator, options
+
+
+def _is_one_column(lines: Sequence[str], names: Sequence[str]) -> bool:
+    """Whether one of `names` stands alone above cells that hold bare commas, as 7,5 does."""
+    header, *rows = [trim(line) for line in lines] or [""]
+    return (
+        bool(find_names(names, [header.strip('"')]))
+        and any("," in row.rstrip(",") for row in rows)
+        and not any('"' in row or ";" in row or find_names(names, row.split(",")) for row in rows)
+    )
 
 
 def recall_header(
@@ -147,7 +159,9 @@ def _notation(
     if own.proven or (trained.decimal is None and layout.separator in ",;"):
         return own
     notation = Notation(trained.decimal or ".", proven=trained.decimal is not None)
-    is_alike = layout.separator == trained.separator or len(layout.names) == 1
+    is_alike = layout.separator == trained.separator or (
+        len(layout.names) == 1 and layout.separator != ";"  # which shows a bare comma in a cell
+    )
     is_opposed = layout.notation.proven and layout.notation.mark != notation.mark
     if trained.decimal and is_alike and not is_opposed:
         return notation
