@@ -125,7 +125,13 @@ def as_weights(sheet: Sheet, at: int) -> NumberColumn:
         return numbers
     cells = sheet.cells(at)
     possible = {text: sheet.layout.notation.read(text) for text in cells.texts}
-    if bad := [text for text, found in possible.items() if not (found and 0 <= found[0] < np.inf)]:
+    missing = missing_numbers(sheet.layout)
+
+    def is_weight(text: str) -> bool:  # under some decimal mark; the wrong one has its own error
+        found = possible[text] or readings(text).values()
+        return any(0 <= number < np.inf and number not in missing for number in found)
+
+    if bad := [text for text in possible if not is_weight(text)]:
         line, text = cells.first(bad)
         raise DataError(
             f"line {line}, column {short_repr(cells.name)}: a weight must be a finite number, 0 or "
