@@ -1,13 +1,13 @@
 """Labelled rows: which column is the label, what each is called, and how much each row weighs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
 from id3.arrays import Ints
-from id3.data.notices import Notice
+from id3.data.notices import Notice, new_label_notice, warn
 from id3.data.ranks import ranked_labels
 from id3.data.roles import Kinds, Roles, positions_of
 from id3.data.source import ColumnValues, Rows, Source, as_column, check_distinct, read_rows
@@ -18,6 +18,7 @@ from id3.tree.features import Domain
 from id3.tree.nodes import Tree
 from id3.tree.schema import NO_INFO, ColumnInfo, FileInfo, Kind
 from id3.tree.traverse import labels_of, tests_of
+from id3.tree.values import label_type
 from id3.wording import short_repr
 
 NO_LABELS: Iterable[object] = iter(())  # as `labels`, gives every row the label None
@@ -107,6 +108,8 @@ def labelled_rows(
     ranked = ranked_labels(answers, what, kept)
     classes = tuple(ranked.values) if tree is None else _as_spelt(ranked.values, tree)
     classes = (None,) if labels is NO_LABELS else classes
+    if tree is not None and labels is not NO_LABELS:
+        warn(_new_labels(classes, label, tree), found.notices)
     infos = dict(found.columns)
     for name, order in roles.orders.items():
         infos[name] = attrs.evolve(infos.get(name, NO_INFO), order=order)
@@ -122,6 +125,15 @@ def _as_spelt(classes: Sequence[Any], tree: Tree[Any]) -> tuple[Any, ...]:
     if type(classes[0]) is not bool or type(tree.label) is not str:
         return tuple(classes)
     return tuple(map(Domain("", frozenset({"text"}), labels_of(tree)).spelt, classes))
+
+
+def _new_labels(classes: Sequence[Any], name: str | None, tree: Tree[Any]) -> Iterator[Notice]:
+    """A notice for each label that the tree lacks. One of another type is an error elsewhere."""
+    labels = labels_of(tree)
+    known = set(labels)
+    for label in classes:
+        if label not in known and label_type(label) == label_type(tree.label):
+            yield new_label_notice(short_repr(label), name, labels)
 
 
 def _with_label_place(

@@ -59,6 +59,12 @@ def warn(notices: Iterable[Notice], told: Iterable[Notice] = ()) -> None:
             heard.add(about)
 
 
+def new_label_notice(which: str, column: str | None, labels: Sequence[Any]) -> Notice:
+    """The notice of a true label that is not among a tree's `labels`."""
+    message = f"the label {which} is not among the tree's: {format_list(labels, 6)}"
+    return Notice("new-label", column, message)
+
+
 def training_notices(
     columns: Mapping[str, RankedColumn],
     declared: Container[str],

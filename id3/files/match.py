@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from id3.data.notices import Notice
+from id3.data.notices import Notice, new_label_notice
 from id3.data.roles import Roles
 from id3.data.table import CodedColumn, Column
 from id3.errors import ColumnError, DataError
@@ -201,11 +201,8 @@ def known_label(tree: Tree[Any], sheet: Sheet, at: int) -> tuple[Column, list[No
         )
     texts = [text for text, value in zip(cells.texts, column.values, strict=True) if value in new]
     line, text = cells.first(texts)
-    message = (
-        f"the label {short_repr(text)} (line {line}) is not among the tree's: "
-        f"{format_list(labels, 6)}"
-    )
-    return column, [*respelt(cells, column), Notice("new-label", cells.name, message)]
+    notice = new_label_notice(f"{short_repr(text)} (line {line})", cells.name, labels)
+    return column, [*respelt(cells, column), notice]
 
 
 def _read(

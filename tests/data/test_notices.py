@@ -127,3 +127,16 @@ def test_reference_data_gets_no_notice(data_folder):
     }
     assert found
     assert {name: said for name, said in found.items() if said} == {}
+
+
+@pytest.mark.parametrize("use", [id3.evaluate, id3.segments, id3.prune_reduced_error, id3.recount])
+def test_a_label_that_the_tree_lacks_is_told_in_every_form(use):
+    tree = id3.fit({"x": [1, 2], "y": ["bad", "ok"]})
+    frame = pd.DataFrame({"x": [1, 2, 2], "y": ["late", "ok", "paid"]})
+    files = frame.to_csv(index=False).encode(), frame.to_parquet()
+    for rows in frame, frame.to_dict("records"), *(id3.read_csv(io.BytesIO(f)) for f in files):
+        with pytest.warns(id3.DataWarning, match="'late' .*is not among the tree's") as caught:
+            use(tree, rows)
+        assert [(each.message.topic, each.message.column) for each in caught] == [
+            ("new-label", "y")
+        ]
