@@ -47,12 +47,12 @@ class Objective:
         stakes = [self.stakes.get(row[-1], 1) for row in rows]
         self.mistake = sum(x * x for x in stakes) / sum(stakes)
         self.evenness = 1
-        self.evenness = min(1, 2 * self.errors(totals) / (sum(stakes) / self.mistake))
+        self.evenness = min(1, 2 * self.errors(totals) / (sum(stakes) / self.mistake)) ** 2
         self.charges = {}
         for name, *cells in zip(names[:-1], *rows, strict=False):
             cuts = max(len(set(cells)) - 1, 1)
             is_number = any(type(cell) is float for cell in cells)
-            nats = math.log(cuts) / 4 if is_number else math.log(2**cuts - 1) / 2
+            nats = math.log(cuts) / 10 if is_number else math.log(2**cuts - 1) / 2
             self.charges[name] = nats * config.charge
 
     def errors(self, counts):
@@ -62,7 +62,7 @@ class Objective:
     def leaf(self, counts):
         rows = sum(counts.values())
         log_loss = sum(n * math.log(rows / n) for n in counts.values())
-        price = self.config.parsimony * 1.2 * math.log(self.size / rows)
+        price = self.config.parsimony * 1.6 * math.log(self.size / rows)
         return self.errors(counts) + log_loss + price
 
     def tree(self, tree):
@@ -268,6 +268,13 @@ def test_min_gain_binds_the_search():
     rows = [(a, b, a == b) for a in "pq" for b in "pq"]
     assert id3.size(id3.fit(rows, config=Config(max_leaves=4))).leaves == 4
     assert id3.size(id3.fit(rows, config=Config(max_leaves=4, min_gain=0.1))).leaves == 1
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_any_parsimony_has_a_finite_price():
+    rows, names = noisy_table(0, 100)
+    tree = id3.fit(rows, names, weights=[0.1] * 100, config=small(4, parsimony=1e308))
+    assert id3.size(tree).leaves == 1
 
 
 def test_ids_are_not_grouped_to_fit_the_labels():

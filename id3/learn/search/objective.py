@@ -6,7 +6,7 @@ A tree costs the sum over its leaves and splits, so the best tree is made of the
     a split    with `charge`, a little for the ways in which its feature can be split
 
 Where one label has most of the rows, errors say little, and the ranking is what a tree is for. So
-errors then count for less: by twice the root's error rate, if that is below a half.
+errors then count for less: by the square of twice the root's error rate, up to 1.
 
 Costs are whole numbers, in tiny parts of the training rows. So they add up exactly in any order,
 and the last digits of a weight cannot settle a tie.
@@ -31,8 +31,8 @@ from id3.tree.costs import cost_of
 from id3.tree.nodes import Split, Tree, walk
 
 _PARTS = 2**34  # of the training rows
-_LEAF_PRICE = 1.2
-_THRESHOLD_CHARGE, _GROUPING_CHARGE = 0.25, 0.5  # of the nats that name a split
+_LEAF_PRICE = 1.6
+_THRESHOLD_CHARGE, _GROUPING_CHARGE = 0.1, 0.5  # of the nats that name a split
 
 
 @attrs.frozen(eq=False)
@@ -53,7 +53,7 @@ class Objective:
             errors = staked.sum(axis=0) - staked.max(axis=0)
         else:
             errors = (self.stakes @ shares).min(axis=0)
-        total = shares.sum(axis=0)
+        total = np.minimum(shares.sum(axis=0), 1)
         log_loss = total * _log(total) - (shares * _log(shares)).sum(axis=0)
         cost: Floats = np.rint((errors + log_loss - self.price * _log(total)) * _PARTS)
         return cost.reshape(counts.shape[1:]) + 2  # so that rounding alone never pays for a split
@@ -85,7 +85,7 @@ def objective_for(root: RowPartition, factory: NodeFactory, scoring: Scoring) ->
     stakes = np.array([losses.stakes.get(label, 1) for label in labels])
     if any(predicted is not None for _, predicted in losses.costs):
         stakes = np.array([[cost_of(a, given, losses.costs) for a in labels] for given in labels])
-    evenness = min(2 * losses.errors(leaf) / (losses.at_stake(leaf) or 1), 1)
+    evenness = min(2 * losses.errors(leaf) / (losses.at_stake(leaf) or 1), 1) ** 2
     charges = {
         feature.name: round(_charge(feature, codes.take(root.rows)) / rows * _PARTS) * config.charge
         for feature, codes in zip(data.features, data.codes, strict=True)
@@ -94,13 +94,13 @@ def objective_for(root: RowPartition, factory: NodeFactory, scoring: Scoring) ->
         codes={label: code for code, label in enumerate(labels)},
         weight=weight,
         stakes=stakes * (evenness * losses.row / losses.mistake),
-        price=config.parsimony * _LEAF_PRICE / rows,
+        price=min(config.parsimony / rows, _PARTS) * _LEAF_PRICE,  # past that, no split pays
         charges=charges,
     )
 
 
 def _charge(feature: Feature, codes: Ints) -> float:
-    """About what the best of the ways to split some cells in two gains by chance, in nats."""
+    """The nats that a split pays for being the best of the ways to part some cells in two."""
     cuts = max(int(np.count_nonzero(np.bincount(codes))) - 1, 1)
     if feature.numeric:
         return _THRESHOLD_CHARGE * math.log(cuts)
