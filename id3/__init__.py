@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from id3.export.python import to_python as to_python
     from id3.export.sql import to_sql as to_sql
     from id3.files.reader import CsvFile as CsvFile, read_csv as read_csv
+    from id3.importers.pmml import from_pmml as from_pmml
+    from id3.importers.sklearn import from_sklearn as from_sklearn
     from id3.learn.config import ROBUST as ROBUST, TEXTBOOK as TEXTBOOK, Config as Config
     from id3.learn.fit import fit as fit
     from id3.learn.gains import Gains as Gains, entropy as entropy, gains as gains
@@ -114,6 +116,8 @@ else:
         "export.python": "to_python",
         "export.sql": "to_sql",
         "files.reader": "CsvFile read_csv",
+        "importers.pmml": "from_pmml",
+        "importers.sklearn": "from_sklearn",
         "learn.config": "Config ROBUST TEXTBOOK",
         "learn.fit": "fit",
         "learn.gains": "Gains entropy gains",

@@ -17,7 +17,7 @@ FLOORS = [
     {"tree"},
     {"data", "reason", "codecs"},
     {"files", "score", "render", "export"},
-    {"prune"},
+    {"prune", "importers"},
     {"learn"},
     {"cli", "sklearn", "strategies"},
     {"__main__"},
@@ -98,6 +98,7 @@ def test_loading_and_predicting_imports_only_attrs(tmp_path):
     ("extra", "use"),
     [
         ("sklearn", "import id3.sklearn"),
+        ("sklearn", "import id3; id3.from_sklearn(None)"),
         ("hypothesis", "import id3.strategies"),
         ("onnx", "import id3; id3.to_onnx(id3.Leaf(1))"),
     ],

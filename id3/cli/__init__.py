@@ -12,7 +12,7 @@ import click
 
 from id3.cli.comparing import diff
 from id3.cli.learning import cv, fit, gains
-from id3.cli.models import export, show
+from id3.cli.models import export, import_pmml, show
 from id3.cli.scoring import evaluate, explain, predict, segments
 from id3.cli.streams import catching_notices, note, say
 from id3.errors import ID3Error
@@ -60,7 +60,19 @@ def _drop_unwritten_output() -> None:
 
 @click.group(
     cls=_Program,
-    commands=[fit, predict, evaluate, segments, cv, gains, show, explain, diff, export],
+    commands=[
+        fit,
+        predict,
+        evaluate,
+        segments,
+        cv,
+        gains,
+        show,
+        explain,
+        diff,
+        export,
+        import_pmml,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="typed-id3", prog_name="id3")

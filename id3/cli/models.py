@@ -1,4 +1,4 @@
-"""The commands that need only a saved tree: `show` and `export`."""
+"""The commands that need only a saved tree: `show`, `export` and `import`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,7 @@ import click
 
 import id3
 from id3.cli.options import label_named, output_option, rate_option
-from id3.cli.streams import PICTURES, PROGRAMS, implied, put
+from id3.cli.streams import PICTURES, PROGRAMS, implied, put, reading
 
 
 @click.command()
@@ -92,6 +92,16 @@ def export(model: str, form: str | None, output: str, **given: Any) -> None:
     _only_with(form == "sql", complaint, *given.values())
     options = {name: value for name, value in given.items() if value is not None}
     put(getattr(id3, f"to_{form}")(id3.load(model), **options), output, model, form=form)
+
+
+@click.command("import")
+@click.argument("file")
+@output_option
+def import_pmml(file: str, output: str) -> None:
+    """Save the tree in the PMML FILE as a model."""
+    with reading(file) as stream:
+        tree = id3.from_pmml(stream.read())
+    put(id3.to_json(tree), output, file, form="json")
 
 
 def _only_with(allowed: bool, complaint: str, *values: object) -> None:

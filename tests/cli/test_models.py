@@ -104,3 +104,14 @@ def test_diff_counts_the_rows_of_a_file(run):
 def test_show_prints_the_nested_dict(run):
     assert ast.literal_eval(run("show weather.json --as dict").stdout) == id3.to_dict(WEATHER_TREE)
     assert "--as dict" in run("show weather.json --as dict --max-depth 1", status=2).stderr
+
+
+def test_import_reads_pmml(run, folder):
+    run("export weather.json -o weather.pmml")
+    run("import weather.pmml -o back.json")
+    run("diff weather.json back.json")
+    piped = run("import -", (folder / "weather.pmml").read_bytes())
+    assert piped.stdout == (folder / "back.json").read_text()
+    assert "expected PMML" in run("import weather.csv -o back.json", status=2).stderr
+    assert "would overwrite" in run("import weather.pmml -o weather.pmml", status=2).stderr
+    run("diff weather.json back.json")

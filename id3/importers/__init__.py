@@ -1,0 +1,1 @@
+"""Trees that other programs learnt, as trees that answer alike."""
