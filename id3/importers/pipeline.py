@@ -6,6 +6,7 @@ An encoder is asked, not imitated: it is shown each of its categories, a gap and
 import copy
 import math
 import warnings
+from collections import UserList
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
@@ -80,6 +81,8 @@ def _places(chosen: Any, places: dict[str, int], width: int) -> list[int]:
     if isinstance(chosen, slice):
         last = places[chosen.stop] + 1 if isinstance(chosen.stop, str) else chosen.stop
         return list(range(width)[places.get(chosen.start, chosen.start) : last : chosen.step])
+    if isinstance(chosen, UserList):  # the remainder in scikit-learn 1.6, which warns when read
+        chosen = chosen.data
     keys = [places[key] if isinstance(key, str) else key for key in np.atleast_1d(chosen).tolist()]
     return list(np.arange(width)[keys])
 
@@ -111,7 +114,6 @@ def _encoded(step: Any, columns: Sequence[PipelineColumn]) -> list[PipelineColum
     rejects = step.handle_unknown == "error"
     if type(step) is OneHotEncoder:
         step.sparse_output = True
-        step.handle_unknown = step.handle_unknown.replace("warn", "infrequent_if_exist")
     usual = np.array([[known[0] for known in step.categories_]], dtype=object)
     found = [PipelineColumn("")] * len(step.get_feature_names_out())
     for at, (column, known) in enumerate(zip(columns, step.categories_, strict=True)):
