@@ -11,7 +11,7 @@ import numpy as np
 import id3
 from id3.arrays import Ints
 from id3.cli.options import Keywords, name_and_value
-from id3.data.notices import Notice, warn
+from id3.data.notices import unknown_notice, warn
 from id3.data.roles import Roles
 from id3.data.source import read_rows
 from id3.data.table import CodedColumn, DataTable
@@ -27,7 +27,7 @@ from id3.tree.nodes import Tree
 from id3.tree.predict import shares
 from id3.tree.traverse import labels_of
 from id3.tree.values import Cell, int_if_whole, normalise_cell
-from id3.wording import format_quantity, short_repr
+from id3.wording import short_repr
 
 _CELLS_AT_ONCE = 1 << 20
 
@@ -125,11 +125,7 @@ def write_predictions(
         rows += table.length
         unknown += int(np.count_nonzero(answers.unknown))
     if unknown:
-        message = (
-            f"{unknown:,} of {format_quantity(rows, 'row')} met a value that a split does not "
-            f"know, and got its best answer; first on {first_unknown}"
-        )
-        warn([Notice("unknown", None, message)])
+        warn([unknown_notice(unknown, rows, first_unknown)])
 
 
 def _left_out_above(sheet: Sheet, done: int) -> Ints:
@@ -170,7 +166,7 @@ def _answered(
     nodes = [answers.nodes[at] for at in reached.tolist()]
     columns = [CodedColumn(codes, tuple(str(node.label) for node in nodes))]
     found = list(map(shares, nodes)) if classes else []
-    mark = layout.notation.mark or "."
+    mark = "." if layout.format == "parquet" else layout.notation.mark or "."  # as in its cells
     for label in classes:
         texts = (repr(each.get(label, 0.0)).replace(".", mark) for each in found)
         columns.append(CodedColumn(codes, tuple(texts)))

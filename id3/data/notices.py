@@ -16,7 +16,7 @@ import numpy as np
 from id3.data.ranks import RankedColumn
 from id3.errors import DataWarning
 from id3.tree.values import as_float
-from id3.wording import format_list, short_repr
+from id3.wording import format_list, format_quantity, short_repr
 
 _ENOUGH_ROWS = 10  # in fewer, values may well all differ by chance
 _MOST_CLASSES = 20  # more different numbers than this are measurements, unless they are codes
@@ -63,6 +63,15 @@ def new_label_notice(which: str, column: str | None, labels: Sequence[Any]) -> N
     """The notice of a true label that is not among a tree's `labels`."""
     message = f"the label {which} is not among the tree's: {format_list(labels, 6)}"
     return Notice("new-label", column, message)
+
+
+def unknown_notice(unknown: int, rows: int, first: str) -> Notice:
+    """The notice of rows that met an unknown value. `first` says where the first one is."""
+    message = (
+        f"{unknown:,} of {format_quantity(rows, 'row')} met a value that a split does not know, "
+        f"and got its best answer; first on {first}"
+    )
+    return Notice("unknown", None, message)
 
 
 def training_notices(

@@ -12,7 +12,7 @@ import attrs
 from id3.errors import DataError
 from id3.files.declared import arff_layout, is_arff, orange_layout
 from id3.files.layout import SAMPLE_ROWS, Layout, find_layout, first_records
-from id3.files.options import ENCODING, NOT_TEXT, FileOptions
+from id3.files.options import ENCODING, NOT_TEXT, FileOptions, is_text_encoding
 from id3.files.recall import recall_header, recall_separator, trained_file
 from id3.files.records import Line, Record, is_blank, read_lines, read_records, trim
 from id3.tree.nodes import Tree
@@ -28,7 +28,8 @@ def text_layout(
     blocks: Iterable[bytes], options: FileOptions, tree: Tree[Any] | None
 ) -> tuple[Layout, Iterator[Record]]:
     """A text file's layout, and its records below the header."""
-    lines = read_lines(blocks, options, trained_file(tree).encoding)
+    trained = trained_file(tree).encoding  # which may be one that only another machine has
+    lines = read_lines(blocks, options, trained if is_text_encoding(trained) else "utf-8")
     first = _first_lines(lines)
     _refuse_nuls(first, options)
     if is_arff(first):

@@ -56,13 +56,11 @@ class FileOptions:
     sheet: str | None = None
 
     def __attrs_post_init__(self) -> None:
-        try:
-            "a".encode("utf-8" if self.encoding is None else self.encoding)
-        except (LookupError, TypeError, ValueError):
+        if self.encoding is not None and not is_text_encoding(self.encoding):
             raise OptionError(
                 f"{short_repr(self.encoding)} is not a text encoding; "
                 "common ones are utf-8, utf-16 and cp1252"
-            ) from None
+            )
         separator = self.separator
         if separator is not None and not (
             isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'
@@ -149,3 +147,12 @@ SKIP_UNLABELLED = use("--skip-unlabelled", "skip_unlabelled=True")
 HEADER = use("--header", "header=True")
 SHEET = use("--sheet NAME", "sheet=")
 NOT_TEXT = "A compressed file, such as .gz, is not read: unpack it first"
+
+
+def is_text_encoding(name: str) -> bool:
+    """Whether this Python has an encoding of text by that name."""
+    try:
+        "a".encode(name)
+    except (LookupError, TypeError, ValueError):
+        return False
+    return True

@@ -11,6 +11,7 @@ import attrs
 import numpy as np
 
 from id3.arrays import Bools, Floats, Ints
+from id3.data.notices import unknown_notice, warn
 from id3.data.ranks import coded_numbers
 from id3.data.roles import Roles
 from id3.data.source import Rows, read_rows
@@ -50,7 +51,7 @@ def predict_many(tree: Tree[L], rows: Rows, *, strict: bool = False) -> tuple[L,
     >>> predict_many(weather, [{"outlook": "overcast"}, {"outlook": "rainy", "windy": "TRUE"}])
     ('yes', 'no')
     """
-    return answer(tree, rows, strict=strict).labels()
+    return _told(tree, rows, strict).labels()
 
 
 def probabilities_many(
@@ -62,7 +63,7 @@ def probabilities_many(
     ({'no': 0.0, 'yes': 1.0},)
     """
     check_amount("smoothing", smoothing)
-    answers = answer(tree, rows, strict=strict)
+    answers = _told(tree, rows, strict)
     kinds, nodes = cached(tree, _distinct_answers)
     reached = kinds.take(answers.reached)
     used, table = np.bincount(reached).nonzero()[0], np.empty(len(nodes), object)
@@ -89,7 +90,7 @@ def node_ids(tree: Tree[Any], rows: Rows, *, strict: bool = False) -> tuple[int,
     >>> node_ids(weather, [{"outlook": "overcast"}, {"outlook": "foggy"}])
     (1, 0)
     """
-    reached = answer(tree, rows, strict=strict).reached
+    reached = _told(tree, rows, strict).reached
     return tuple(slot_ids(tree).take(reached).tolist())
 
 
@@ -107,6 +108,14 @@ class Answers(Generic[L]):
 
     def labels(self) -> tuple[L, ...]:
         return tuple(self.flat.labels.take(self.reached).tolist())
+
+
+def _told(tree: Tree[L], rows: Rows, strict: bool) -> Answers[L]:
+    """The answers, with a warning of the rows that met an unknown value."""
+    answers = answer(tree, rows, strict=strict)
+    if unknown := int(np.count_nonzero(answers.unknown)):
+        warn([unknown_notice(unknown, len(answers.unknown), f"row {answers.unknown.argmax()}")])
+    return answers
 
 
 def answer(

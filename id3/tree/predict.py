@@ -34,7 +34,7 @@ def probabilities(
 ) -> Mapping[L, float]:
     """The share of each training label at the node that answers `row`, in label order.
 
-    `smoothing` is first added to the weight of every label; 1 is Laplace's rule.
+    First, `smoothing` rows of every label are added; 1 is Laplace's rule.
 
     >>> probabilities(Leaf("yes", counts={"yes": 3, "no": 1}), {})
     {'no': 0.25, 'yes': 0.75}
@@ -47,9 +47,8 @@ def probabilities_at(node: Tree[L], tree: Tree[L], smoothing: float = 0) -> Mapp
     """The probabilities of the rows that one of a tree's nodes answers."""
     labels = sorted({*tree.counts, *node.counts, node.label}, key=label_order)
     if node.counts and smoothing:
-        found = _normalised(
-            {label: node.counts.get(label, 0) + float(smoothing) for label in labels}
-        )
+        added = float(smoothing) * (tree.schema.weight_scale if tree.schema else 1)
+        found = _normalised({label: node.counts.get(label, 0) + added for label in labels})
     else:
         found = shares(node)
     return FrozenMap((label, found.get(label, 0.0)) for label in labels)

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 import id3
 from id3.cli import main, streams
 from id3.cli.streams import put
+from id3.reason.difference import TreePair
 from tests.samples import ROOT
 
 ID3 = [sys.executable, "-m", "id3"]
@@ -89,7 +90,7 @@ def test_no_failure_passes_for_a_difference(monkeypatch, error, status, message)
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(id3, "differences", fail)
+    monkeypatch.setattr(TreePair, "changes", fail)
     result = CliRunner().invoke(main, ["diff", "weather.json", "weather.json"])
     assert (result.exit_code, message in result.stderr) == (status, True)
 
@@ -108,7 +109,9 @@ def test_commands_on_models_do_not_import_numpy():
 
 def test_help_lists_every_command(run):
     listed = [line.split()[0] for line in run("-h").stdout.split("Commands:\n")[1].splitlines()]
-    assert " ".join(listed) == "fit predict evaluate cv gains show explain diff export"
+    assert (
+        " ".join(listed) == "fit predict evaluate segments cv gains show explain diff export import"
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import csv
 import json
 import sqlite3
 
+import pandas as pd
 import pytest
 
 import id3
@@ -66,3 +67,9 @@ def test_predict_and_sql_give_the_same_node_and_reason(run):
     assert [column[0] for column in found.description[-2:]] == ["id3_node", "id3_reason"]
     assert [[str(row[-2]), row[-1]] for row in found] == [row[-2:] for row in rows]
     db.close()
+
+
+def test_probabilities_beside_parquet_cells_have_their_decimal_point(run):
+    run("fit - -o m.json --max-depth 0", "x;y\n0,5;a\n1,5;b\n")
+    pd.DataFrame({"x": [0.5]}).to_parquet("rows.parquet")
+    assert run("predict m.json rows.parquet --probabilities").stdout.endswith("0.5,a,0.5,0.5\n")

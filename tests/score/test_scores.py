@@ -113,3 +113,19 @@ def test_segments_name_their_mistakes():
         id3.segments(WEATHER_TREE, label="play")
     with pytest.raises(id3.TreeError, match="need training counts"):
         id3.segments(id3.Leaf("yes"))
+
+
+@pytest.mark.parametrize("scale", [1e-7, 1, 1000])
+def test_smoothing_adds_rows_at_any_scale_of_weights(scale):
+    tree = id3.fit([(0, "a"), (1, "b")], weights=[scale, scale])
+    assert id3.probabilities(tree, [0], smoothing=1)["a"] == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("call", [id3.predict_many, id3.probabilities_many, id3.node_ids])
+def test_a_batch_warns_once_of_unknown_values(call, recwarn):
+    call(WEATHER_TREE, [{"outlook": "overcast"}])
+    assert not recwarn
+    call(WEATHER_TREE, [{"outlook": outlook} for outlook in ("overcast", "fog", "hail")])
+    [heard] = recwarn
+    assert (heard.message.topic, heard.filename) == ("unknown", __file__)
+    assert str(heard.message).startswith("2 of 3 rows met a value that a split does not know")
