@@ -162,8 +162,11 @@ def _read_shape(
 
 def _days(year: _Integers, month: _Integers, day: _Integers) -> tuple[_Integers, Bools]:
     """The days since 1970 began, and whether the calendar has each date."""
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    start, end = ((months + ahead).astype("datetime64[D]").view(np.int64) for ahead in (0, 1))
+    months = (year - 1970) * 12 + month - 1
+    start, end = (
+        each.astype("datetime64[M]").astype("datetime64[D]").view(np.int64)
+        for each in (months, months + 1)
+    )
     days = start + day - 1
     return days, (month >= 1) & (month <= 12) & (day >= 1) & (days < end)
 

@@ -152,7 +152,7 @@ NOT_TEXT = "A compressed file, such as .gz, is not read: unpack it first"
 def is_text_encoding(name: str) -> bool:
     """Whether this Python has an encoding of text by that name."""
     try:
-        "a".encode(name)
+        "a".encode(name, "replace")  # codecs of host names, not of files, refuse this
     except (LookupError, TypeError, ValueError):
         return False
     return True

@@ -157,7 +157,7 @@ def test_a_timestamp_counts_as_its_day_against_a_date():
 
 @pytest.mark.parametrize("start", ["1969-12-31T23:59:59", "2024-05-06T07:08:09"])
 def test_nanoseconds_are_dropped_alike(start):
-    cells = np.datetime64(start, "ns") + np.array([999, 1000, 1999, 2000])
+    cells = np.datetime64(start, "ns") + np.array([999, 1000, 1999, 2000], "timedelta64[ns]")
     tree = id3.fit({"t": cells.astype("M8[us]")}, labels=["p", "q", "q", "r"])
     for make in list, pd.Series, pl.Series, pa.array, lambda cells: pd.Series(cells).tolist():
         assert id3.fit({"t": make(cells)}, labels=["p", "q", "q", "r"]) == tree

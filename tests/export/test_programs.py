@@ -46,7 +46,14 @@ CELLS = [
     Decimal("sNaN"),
     *(pd.NA, pd.NaT, Enum("E", {"A": "a"}).A, IntEnum("E", "A").A, StrEnum("E", "A").A),
     *(b"a", [1], 1j, date(2020, 1, 1), np.datetime64(1, "ns"), np.array([1]), np.array(1)),
-    *(DAY, NOON, NOON.replace(hour=13), INSTANT, np.datetime64("NaT"), np.datetime64("2024-03-01")),
+    *(
+        DAY,
+        NOON,
+        NOON.replace(hour=13),
+        INSTANT,
+        np.datetime64("NaT", "s"),
+        np.datetime64("2024-03-01"),
+    ),
     *(pd.Timestamp(NOON), pd.Timestamp("2024-03-31 03:01", tz="Europe/Paris"), "2024-03-01"),
 ]
 
