@@ -138,7 +138,7 @@ def _numpy(array: NDArray[Any], what: str) -> Column | None:
     if array.dtype.kind not in "biufMOUT":
         return None
     if array.dtype.kind == "M":
-        return time_column(np.ma.filled(array, "NaT"), what)
+        return time_column(np.ma.filled(array, np.datetime64("NaT", "s")), what)
     if array.dtype.kind in "OUT" or np.ma.isMaskedArray(array):
         return with_times(column(array.tolist()))
     if array.dtype.kind == "b":
