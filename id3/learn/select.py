@@ -13,7 +13,8 @@ from id3.learn.config import Config
 from id3.learn.factory import NodeFactory
 from id3.learn.histogram import Histograms, LabelTotals, Origins, amplified
 from id3.learn.scoring import Scoring
-from id3.learn.splitters import Branching, Splits, SplitScores, splitters_for
+from id3.learn.splitters import splitters_for
+from id3.learn.splitters.splits import Branching, Splits, SplitScores
 from id3.tree.counts import TIE, majority
 from id3.tree.routing import Test
 

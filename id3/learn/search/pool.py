@@ -19,7 +19,10 @@ from id3.learn.monotone import Direction
 from id3.learn.partition import RowPartition
 from id3.learn.scoring import Scoring
 from id3.learn.select import choose
-from id3.learn.splitters import GroupSplits, Splits, SplitScores, ThresholdSplits, splitters_for
+from id3.learn.splitters import splitters_for
+from id3.learn.splitters.groups import GroupSplits
+from id3.learn.splitters.splits import Splits, SplitScores
+from id3.learn.splitters.thresholds import ThresholdSplits
 from id3.tree.counts import TIE
 
 _QUANTILES = 8  # thresholds for each number
