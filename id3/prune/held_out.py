@@ -1,6 +1,6 @@
 """Pruning by rows that the tree has not seen."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -8,8 +8,7 @@ from id3.data.labelled import labelled_rows
 from id3.data.source import ColumnValues, Rows
 from id3.prune.cost import Costed, cheaper
 from id3.prune.loss import fold_prunable
-from id3.score.compiled import slot_ids
-from id3.score.evaluation import answer_examples, arrivals
+from id3.score.evaluation import answer_examples, arrivals_by_node
 from id3.tree.costs import total_cost
 from id3.tree.nodes import Leaf, Split, Tree, check_tree
 from id3.tree.traverse import child_ids
@@ -35,11 +34,8 @@ def prune_reduced_error(
     """
     check_tree(tree)
     given = labelled_rows(rows, names, label, labels, weights, repeats, tree=tree)
-    answers, costs = answer_examples(tree, given), tree.schema.costs if tree.schema else {}
-    ids = slot_ids(tree)
-    stopped: defaultdict[int, Counter[L]] = defaultdict(Counter)  # the held-out labels, by node id
-    for slot, actual, weight in arrivals(answers, given):
-        stopped[ids.item(slot)][actual] = weight  # type: ignore[assignment]
+    stopped = arrivals_by_node(tree, answer_examples(tree, given), given)
+    costs = tree.schema.costs if tree.schema else {}
     own_labels = (stopped.get(at, Counter()) for at in _in_fold_order(tree))
 
     def on_leaf(leaf: Leaf[L]) -> _Tried[L]:

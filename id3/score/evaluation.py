@@ -1,7 +1,7 @@
 """How well a tree predicts labelled rows."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic
 
@@ -12,6 +12,7 @@ from id3.data.labelled import LabelledRows, labelled_rows
 from id3.data.source import ColumnValues, Rows
 from id3.errors import DataTypeError
 from id3.score.batch import Answers, answer
+from id3.score.compiled import slot_ids
 from id3.score.metrics import area_under_roc, brier, log_loss
 from id3.tree.costs import Costs, cost_table, total_cost
 from id3.tree.frozen_map import FrozenMap
@@ -133,6 +134,17 @@ def arrivals(answers: Answers[Any], given: LabelledRows) -> Iterable[tuple[int, 
     slots, labels = np.divmod(keys, len(given.classes))
     actual = map(given.classes.__getitem__, labels.tolist())
     return zip(slots.tolist(), actual, weights.tolist(), strict=True)
+
+
+def arrivals_by_node(
+    tree: Tree[L], answers: Answers[Any], given: LabelledRows
+) -> defaultdict[int, Counter[Any]]:
+    """The labels of the rows that each node answered, by its id."""
+    ids = slot_ids(tree)
+    found: defaultdict[int, Counter[Any]] = defaultdict(Counter)
+    for slot, actual, weight in arrivals(answers, given):
+        found[ids.item(slot)][actual] = weight  # type: ignore[assignment]
+    return found
 
 
 def evaluation_of(parts: Sequence[Outcomes]) -> Evaluation[Any]:

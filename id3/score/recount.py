@@ -9,8 +9,7 @@ import attrs
 
 from id3.data.labelled import labelled_rows
 from id3.data.source import ColumnValues, Rows
-from id3.score.compiled import slot_ids
-from id3.score.evaluation import answer_examples, arrivals
+from id3.score.evaluation import answer_examples, arrivals_by_node
 from id3.tree.costs import cheapest_label
 from id3.tree.counts import NO_COUNTS, has_counts, without_weight
 from id3.tree.frozen_map import FrozenMap
@@ -40,10 +39,7 @@ def recount(
     """
     check_tree(tree)
     given = labelled_rows(rows, names, label, labels, weights, repeats, tree=tree)
-    answers, ids = answer_examples(tree, given), slot_ids(tree).tolist()
-    stopped: defaultdict[int, dict[L, float]] = defaultdict(dict)  # by the id of the answering node
-    for slot, actual, weight in arrivals(answers, given):
-        stopped[ids[slot]][actual] = weight
+    stopped = arrivals_by_node(tree, answer_examples(tree, given), given)
     schema = tree.schema and attrs.evolve(tree.schema, weight_scale=given.weights.scale())
     costs, counted = schema.costs if schema else {}, has_counts(tree)
     done: list[tuple[Tree[L], Mapping[L, float]]] = []  # subtrees and their rows, the nearest last

@@ -1,7 +1,6 @@
 """The table of a tree's segments: who is in each, and at what rate, as trained and as found."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -15,8 +14,7 @@ from id3.errors import ColumnError, OptionError, TreeError
 from id3.reason.constraints import checked_label
 from id3.reason.rules import Rule, rules
 from id3.score.batch import answer
-from id3.score.compiled import slot_ids
-from id3.score.evaluation import answer_examples, arrivals
+from id3.score.evaluation import answer_examples, arrivals_by_node
 from id3.tree.counts import summed
 from id3.tree.nodes import L_co, Tree
 from id3.tree.text import phrasing
@@ -142,13 +140,11 @@ def any_rows(tree: Tree[Any], rows: Any, read: Callable[..., LabelledRows]) -> L
 def _as_found(
     lines: list[Segment[L]], of: L, tree: Tree[L], given: LabelledRows
 ) -> list[Segment[L]]:
-    ids, labelled = slot_ids(tree), given.classes != (None,)
+    labelled = given.classes != (None,)
     answers = (
         answer_examples(tree, given) if labelled else answer(tree, given.features, only=given.rows)
     )
-    found: defaultdict[int, Counter[Any]] = defaultdict(Counter)
-    for slot, actual, weight in arrivals(answers, given):
-        found[ids.item(slot)][actual] = weight  # type: ignore[assignment]
+    found = arrivals_by_node(tree, answers, given)
     total = math.fsum(met.total() for met in found.values())
     return [
         attrs.evolve(
