@@ -1,4 +1,4 @@
-"""Strategies for the learner's arguments."""
+"""Strategies for the learner's arguments, and a law that growth and the search share."""
 
 import random
 
@@ -12,6 +12,7 @@ TABLES = tables()
 
 # Sums of these are exact, so that counts can be compared for equality.
 WEIGHTS = st.sampled_from([1, 2, 3, 0, 0.5, 0.25, 1.75, 40])
+ANY_WEIGHT = st.floats(1e-30, 1e30) | st.sampled_from([0.1, 0.2, 0.3])
 
 growth_configs = st.builds(
     id3.Config,
@@ -61,3 +62,13 @@ def noisy_table(seed, rows, classes=3):
 def encoded(rows, names, repeats=None):
     """A table as the learner gets it."""
     return training_set(rows, names, None, None, None, repeats, None)
+
+
+def assert_row_order_does_not_matter(case, role, config, random):
+    rows, names, weights = case
+
+    def stored(order):
+        given = {role: weights and [weights[at] for at in order]}
+        return id3.to_json(id3.fit([rows[at] for at in order], names, **given, config=config))
+
+    assert stored(random.sample(range(len(rows)), len(rows))) == stored(range(len(rows)))

@@ -14,11 +14,16 @@ import id3
 from id3 import Categories, Split
 from id3.learn import counting, partition
 from id3.strategies import consistent_tables, rows as rows_for, tables
-from tests.learn.cases import configs, growth_configs, noisy_table, weighted
+from tests.learn.cases import (
+    ANY_WEIGHT,
+    assert_row_order_does_not_matter,
+    configs,
+    growth_configs,
+    noisy_table,
+    weighted,
+)
 from tests.learn.oracle import oracle
 from tests.samples import ROOT
-
-ANY_WEIGHT = st.floats(1e-30, 1e30) | st.sampled_from([0.1, 0.2, 0.3])
 
 
 def splits(tree):
@@ -96,13 +101,7 @@ def test_many_copies_of_each_row_take_the_fast_paths_to_the_same_tree(config, cl
     st.randoms(use_true_random=False),
 )
 def test_row_order_does_not_matter(case, role, config, random):
-    rows, names, weights = case
-
-    def stored(order):
-        given = {role: weights and [weights[at] for at in order]}
-        return id3.to_json(id3.fit([rows[at] for at in order], names, **given, config=config))
-
-    assert stored(random.sample(range(len(rows)), len(rows))) == stored(range(len(rows)))
+    assert_row_order_does_not_matter(case, role, config, random)
 
 
 def test_the_hash_seed_does_not_matter():

@@ -15,9 +15,8 @@ from id3.learn.monotone import directed, pruned_to_obey
 from id3.sklearn import ID3Classifier
 from id3.strategies import tables
 from id3.tree.routing import Threshold
-from tests.learn.cases import WEIGHTS, configs, encoded, noisy_table
+from tests.learn.cases import ANY_WEIGHT, WEIGHTS, configs, encoded, noisy_table
 
-ANY_WEIGHT = st.floats(1e-30, 1e30) | st.sampled_from([0.1, 0.2, 0.3])
 NOISY = {"d": 1, "e": 1, "f": 0}  # bools, and numbers with gaps
 
 

@@ -17,9 +17,14 @@ import id3
 from id3 import ROBUST, Config, IsMissing, Split, Threshold
 from id3.learn.search import explore
 from id3.sklearn import ID3Classifier
-from tests.learn.cases import configs, noisy_table, weighted
+from tests.learn.cases import (
+    ANY_WEIGHT,
+    assert_row_order_does_not_matter,
+    configs,
+    noisy_table,
+    weighted,
+)
 
-ANY_WEIGHT = st.floats(1e-30, 1e30) | st.sampled_from([0.1, 0.2, 0.3])
 budgeted = st.builds(attrs.evolve, configs, max_leaves=st.integers(1, 6))
 fewer = settings(max_examples=settings().max_examples // 2)
 
@@ -160,13 +165,7 @@ def test_limits_are_kept_and_counts_are_those_of_the_rows(case, config, costs):
     st.randoms(use_true_random=False),
 )
 def test_row_order_does_not_matter(case, role, config, random):
-    rows, names, weights = case
-
-    def stored(order):
-        given = {role: weights and [weights[at] for at in order]}
-        return id3.to_json(id3.fit([rows[at] for at in order], names, **given, config=config))
-
-    assert stored(random.sample(range(len(rows)), len(rows))) == stored(range(len(rows)))
+    assert_row_order_does_not_matter(case, role, config, random)
 
 
 @fewer
